@@ -1,0 +1,1 @@
+"""Builds the native part of pyjvm. It is not installed."""

@@ -1,0 +1,13 @@
+"""`python -m builder` rebuilds the extension in place; with files, it only compiles those."""
+
+import sys
+from pathlib import Path
+
+from builder.extension import BuildError, build
+from builder.paths import PACKAGE
+
+if __name__ == "__main__":
+    try:
+        build(PACKAGE, [Path(name).resolve() for name in sys.argv[1:]])
+    except BuildError as error:
+        sys.exit(str(error))

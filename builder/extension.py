@@ -1,0 +1,146 @@
+"""Compiles every .pyx file and links them all into the one extension module, pyjvm._vm.
+
+Only pyjvm/_vm.pyx is imported by Python. The others are plain C functions to each other, so
+their module initialisers are never run and are left out.
+"""
+
+import contextlib
+import fcntl
+import importlib
+import io
+import os
+import pkgutil
+import re
+import shlex
+import shutil
+import subprocess
+import sysconfig
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from Cython.Build.Dependencies import create_dependency_tree
+from Cython.Compiler import Main, Options
+
+from builder import generators
+from builder.paths import BUILD, GENERATED, INCLUDE, PACKAGE, ROOT, write_if_changed
+
+BOUNDARY = PACKAGE / "_vm.pyx"
+OBJECTS = BUILD / f"objects-{sysconfig.get_config_var('SOABI')}"
+FILE_NAME = f"_vm{sysconfig.get_config_var('EXT_SUFFIX')}"
+DIRECTIVES = {"language_level": 3, "cdivision": True, "emit_code_comments": False}
+CC = shlex.split(os.environ.get("CC") or "cc")
+CFLAGS = [
+    *["-O2", "-g1", "-fPIC", "-pipe", "-pthread", "-fvisibility=hidden", "-fwrapv", "-DNDEBUG"],
+    *["-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector"],
+    *["-D_GNU_SOURCE", "-Werror=implicit-function-declaration", "-Werror=int-conversion"],
+    *[f"-I{folder}" for folder in (INCLUDE, GENERATED, sysconfig.get_path("include"))],
+    *shlex.split(os.environ.get("PYJVM_CFLAGS", "")),
+]
+# Pairing `cdef extern` in a .pxd with `cdef public` in its .pyx is how we get direct calls.
+EXPECTED_WARNING = re.compile(r"warning: .*previously declared as 'extern'.*\n")
+EXCERPT = re.compile(r"\nError compiling Cython file:\n-+\n.*?\n-{60}\n", re.DOTALL)
+
+
+class BuildError(Exception):
+    """What the compilers printed."""
+
+
+def _is_stale(target: Path, inputs: Iterable[str | Path]) -> bool:
+    try:
+        built = target.stat().st_mtime_ns
+        return any(os.stat(path).st_mtime_ns > built for path in inputs)
+    except FileNotFoundError:
+        return True
+
+
+def _run(command: Sequence[str | Path]) -> None:
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode:
+        raise BuildError(result.stderr)
+    print(result.stderr, end="")
+
+
+def _module_name(source: Path) -> str:
+    return ".".join(source.relative_to(ROOT).with_suffix("").parts)
+
+
+def _object_of(source: Path) -> Path:
+    return OBJECTS / f"{_module_name(source)}.o"
+
+
+def _cythonize(source: Path) -> Path:
+    options = Options.CompilationOptions(
+        Options.default_options,
+        include_path=[str(ROOT), str(GENERATED)],
+        compiler_directives=DIRECTIVES,
+        output_file=str(_object_of(source).with_suffix(".raw.c")),
+    )
+    raw, c_file = Path(options.output_file), _object_of(source).with_suffix(".c")
+    tree = create_dependency_tree(Main.Context.from_options(options), quiet=True)
+    if _is_stale(raw, tree.all_dependencies(str(source))):
+        with contextlib.redirect_stderr(io.StringIO()) as messages:
+            result = Main.compile_single(str(source), options, _module_name(source))
+        report = EXPECTED_WARNING.sub("", messages.getvalue())
+        if result.num_errors:
+            raw.unlink(missing_ok=True)
+            raise BuildError(EXCERPT.sub("", report))
+        print(report, end="")
+    text = raw.read_text()
+    if source != BOUNDARY:
+        text = re.sub(r"(?m)^__Pyx_PyMODINIT_FUNC PyInit", "static PyObject *PyInit", text)
+    write_if_changed(c_file, text)
+    return c_file
+
+
+def _compile(source: Path) -> str:
+    """Bring one object file up to date. Return the errors, if any."""
+    target = _object_of(source)
+    rule = target.with_suffix(".d")
+    try:
+        c_file = _cythonize(source) if source.suffix == ".pyx" else source
+        inputs = shlex.split(rule.read_text().replace("\\\n", ""))[1:] if rule.exists() else []
+        if not inputs or _is_stale(target, [*inputs, OBJECTS / "command"]):
+            _run([*CC, *CFLAGS, "-MMD", "-c", c_file, "-o", target])
+    except BuildError as error:
+        return f"{source.relative_to(ROOT)} failed:\n{error}"
+    return ""
+
+
+def generate_sources() -> list[Path]:
+    """Run the generators. Return the files that they wrote."""
+    files = []
+    for module in pkgutil.iter_modules(generators.__path__, f"{generators.__name__}."):
+        for name, text in importlib.import_module(module.name).generate().items():
+            write_if_changed(GENERATED / name, text)
+            files.append(GENERATED / name)
+    return files
+
+
+def _install_headers(package: Path, generated: list[Path]) -> None:
+    """Put the headers that compiled methods include beside the extension."""
+    for header in [*INCLUDE.glob("*.h"), *(f for f in generated if f.name.endswith(".gen.h"))]:
+        write_if_changed(package / "_include" / header.name, header.read_text())
+
+
+def build(package: Path, only: Sequence[Path] = ()) -> None:
+    """Build the extension into the folder `package`, or just compile the files in `only`."""
+    OBJECTS.mkdir(parents=True, exist_ok=True)
+    with (BUILD / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        write_if_changed(OBJECTS / "command", shlex.join([*CC, *CFLAGS]))
+        generated = generate_sources()
+        sources = [*PACKAGE.rglob("*.pyx"), *(f for f in generated if f.suffix in {".c", ".pyx"})]
+        # The dispatch loop takes longest by far, so it must not start last.
+        sources.sort(key=lambda path: (path.stem != "loop", path))
+        with ProcessPoolExecutor() as pool:
+            if errors := "".join(pool.map(_compile, only or sources)):
+                raise BuildError(errors)
+        if only:
+            return
+        linked, objects = OBJECTS / FILE_NAME, [_object_of(source) for source in sources]
+        if _is_stale(linked, objects):
+            _run([*CC, *CFLAGS, "-shared", *objects, "-lm", "-ldl", "-o", linked])
+        _install_headers(package, generated)
+        # Replaced, not overwritten: a running VM may have the old file mapped.
+        Path(shutil.copy(linked, package / f"{FILE_NAME}.new")).replace(package / FILE_NAME)

@@ -1,0 +1,1 @@
+"""The store on disk: keys, atomic writes and checksums."""

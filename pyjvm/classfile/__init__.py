@@ -1,0 +1,1 @@
+"""The class file parser, its format checks and the verifier."""

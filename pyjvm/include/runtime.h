@@ -1,0 +1,57 @@
+/* The runtime's fast paths, shared by Cython and by every tier. See runtime/model.pxd. */
+#pragma once
+#include "model.gen.h"
+#include "objects.h"
+
+INLINE Class *class_of(const Object *object) { return expand(object->class_id); }
+INLINE FrameHeader *header_of(Value *fp) { return (FrameHeader *)fp - 1; }
+
+INLINE void *hidden_word(const Object *object) {
+    return *(void *const *)((const char *)object + HIDDEN_WORD);
+}
+
+INLINE char *stack_pointer(void) {
+    char *sp;
+#if defined(__x86_64__)
+    __asm__("mov %%rsp, %0" : "=r"(sp));
+#else
+    __asm__("mov %0, sp" : "=r"(sp));
+#endif
+    return sp;
+}
+
+INLINE int has_secondary(const Class *sub, u32 id) {
+    for (const u32 *next = sub->secondaries; *next; next++)
+        if (*next == id) return 1;
+    return 0;
+}
+
+INLINE int is_subtype(const Class *sub, const Class *sup) {
+    if (sub == sup || sub->display[sup->depth] == sup->id) return 1;
+    return sup->depth == DISPLAY_DEPTH && has_secondary(sub, sup->id);
+}
+
+INLINE int is_usable(const Thread *thread, const Class *cls) {
+    return load_acquire(&cls->state) == CLASS_INITIALIZED || cls->initializer == thread;
+}
+
+INLINE u32 dispatch_hash(u32 class_id) { return class_id * 0x9E3779B1u >> 16; }
+
+/* The method that a receiver's class selects, or NULL if nobody has asked yet. */
+INLINE Method *dispatch_lookup(const Method *resolved, u32 class_id) {
+    const DispatchTable *table = load_acquire(&resolved->dispatch);
+    const volatile u64 *entries = table->entries;
+    for (u32 i = dispatch_hash(class_id);; i++) {
+        u64 entry = entries[i & table->mask];
+        if (LIKELY((u32)entry == class_id) || !entry) return expand(entry >> 32);
+    }
+}
+
+/* Uncontended locking, one level deep. runtime/monitors.pyx does the rest. */
+INLINE int try_lock(Thread *thread, Object *object) {
+    return compare_and_set(&object->word, 0, thread->thin_lock);
+}
+
+INLINE int try_unlock(Thread *thread, Object *object) {
+    return compare_and_set(&object->word, thread->thin_lock, 0);
+}

@@ -1,0 +1,1 @@
+"""The compiler from register code to C extension modules."""

@@ -1,0 +1,1 @@
+"""Classes and linking, threads, monitors, exceptions and stack walks."""

@@ -1,0 +1,21 @@
+"""Calling Java from the VM. Nothing may be pending before a call; test thread.pending after it."""
+
+from pyjvm.heap.layout cimport Object, Value
+from pyjvm.runtime.model cimport Class, Method, Thread
+
+# Calls exactly this method. Its class must be initialised. The receiver, if any, comes first.
+cdef extern Value call_method(Thread* thread, Method* method, const Value* arguments) noexcept nogil
+# The method that a virtual or interface call selects, or NULL with an exception pending.
+cdef extern Method* dispatch(Thread* thread, Method* resolved, Class* receiver) noexcept nogil
+
+# By name, for the JDK's own methods; a missing one is fatal. Arguments are C values of the types
+# in the descriptor: pass an i64 for J. The classes named are boot classes, and get initialised.
+cdef extern Value call_static(
+    Thread* thread, const char* class_name, const char* name, const char* descriptor, ...
+) noexcept nogil
+cdef extern Value call_virtual(
+    Thread* thread, Object* receiver, const char* name, const char* descriptor, ...
+) noexcept nogil
+cdef extern Object* construct(
+    Thread* thread, const char* class_name, const char* descriptor, ...
+) noexcept nogil

@@ -1,0 +1,46 @@
+"""Finding and defining classes (JVMS 5.3). Names are in internal form: "java/lang/String", "[I".
+
+Unless it says otherwise, a function may run Java code, and gives NULL with an exception pending.
+"""
+
+from pyjvm.heap.layout cimport Object
+from pyjvm.runtime.model cimport VM, Class, Loader, Thread
+from pyjvm.system.types cimport u8
+
+cdef struct Definition:
+    const char* name  # the expected name, or NULL
+    const u8* data
+    size_t size
+    const char* source  # where it came from, or NULL
+    Object* protection_domain
+    Object* class_data
+    Class* lookup  # for Lookup.defineClass and defineHiddenClass
+    bint is_hidden
+    bint is_nestmate
+    bint is_strong
+    bint is_trusted  # the VM's annotations count in it
+
+# Makes the boot loader, the primitive types and vm.known, with mirrors. Runs no Java code.
+cdef extern void classes_start(Thread* thread) noexcept nogil
+# The Loader of a java.lang.ClassLoader, or of null. Never fails.
+cdef extern Loader* loader_of(Thread* thread, Object* class_loader) noexcept nogil
+cdef extern Class* define_class(
+    Thread* thread, Loader* loader, const Definition* definition
+) noexcept nogil
+# NULL if the loader has not recorded the name. Runs no Java code and throws nothing.
+cdef extern Class* find_loaded_class(Loader* loader, const char* name) noexcept nogil
+# As Class.forName without initialising: a missing class is a ClassNotFoundException.
+cdef extern Class* find_class(Thread* thread, Loader* loader, const char* name) noexcept nogil
+# As resolution does it: a missing class is a NoClassDefFoundError.
+cdef extern Class* load_class(Thread* thread, Loader* loader, const char* name) noexcept nogil
+# NULL with nothing pending if the boot loader has no such class.
+cdef extern Class* find_boot_class(Thread* thread, const char* name) noexcept nogil
+# A class of the boot loader, initialised.
+cdef extern Class* boot_class(Thread* thread, const char* name) noexcept nogil
+# The first type of a descriptor, which may be primitive or void.
+cdef extern Class* load_type(Thread* thread, Loader* loader, const char* descriptor) noexcept nogil
+cdef extern Class* array_class_of(Thread* thread, Class* component) noexcept nogil
+# By type_code. Never fails.
+cdef extern Class* primitive_class(VM* vm, char code) noexcept nogil
+# Keeps an object for as long as the class lives. False with OutOfMemoryError pending.
+cdef extern bint keep_alive(Thread* thread, Class* cls, Object* obj) noexcept nogil

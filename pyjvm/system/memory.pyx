@@ -1,0 +1,126 @@
+"""Memory outside the Java heap, on Linux."""
+
+from libc.errno cimport EEXIST, errno
+from libc.stdio cimport FILE, fputs, stderr
+from libc.stdlib cimport abort, calloc, realloc
+from libc.string cimport memcpy
+from posix.mman cimport (
+    MAP_ANONYMOUS, MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap,
+)
+
+from pyjvm.system.locks cimport lock_acquire, lock_release
+from pyjvm.system.varargs cimport va_end, va_list, va_start
+
+cdef extern from "<stdio.h>" nogil:
+    int vfprintf(FILE* stream, const char* format, va_list arguments)
+
+cdef extern from "<sys/mman.h>" nogil:
+    """
+    /* Above 4 GB no int in a frame looks like a reference. */
+    #define LOW_START ((size_t)4 << 30)
+    #define LOW_END ((size_t)32 << 30)
+    """
+    const size_t LOW_START, LOW_END
+    enum: MAP_FIXED_NOREPLACE
+
+cdef struct Chunk:
+    Chunk* next
+    size_t size
+
+cdef enum:
+    LARGEST_CHUNK = 1 << 20
+
+# Where the next search for a gap starts. Only a hint: the kernel settles any race.
+cdef size_t search_from
+
+
+cdef public void fatal(const char* format, ...) noexcept nogil:
+    cdef va_list arguments
+    fputs("pyjvm: fatal error: ", stderr)
+    va_start(arguments, format)
+    vfprintf(stderr, format, arguments)
+    va_end(arguments)
+    fputs("\n", stderr)
+    abort()
+
+
+cdef void* checked(void* memory, size_t size) noexcept nogil:
+    if memory == NULL:
+        fatal("the system has no memory left for %zu bytes of VM data", size)
+    return memory
+
+
+cdef public void* allocate(size_t size) noexcept nogil:
+    return checked(calloc(1, max(size, 1)), size)
+
+
+cdef public void* reallocate(void* memory, size_t size) noexcept nogil:
+    return checked(realloc(memory, max(size, 1)), size)
+
+
+cdef char* map_first_gap(size_t start, size_t size, size_t alignment) noexcept nogil:
+    global search_from
+    cdef int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE
+    cdef size_t address = align_up(start, alignment)
+    while size <= LOW_END and address <= LOW_END - size:
+        if mmap(<void*>address, size, PROT_READ | PROT_WRITE, flags, -1, 0) != MAP_FAILED:
+            search_from = address + size
+            return <char*>address
+        if errno != EEXIST:
+            break
+        address = align_up(address + LARGEST_CHUNK, alignment)
+    return NULL
+
+
+cdef public char* map_low(size_t size, size_t alignment) noexcept nogil:
+    cdef char* memory = map_first_gap(max(search_from, LOW_START), size, alignment)
+    return memory if memory else map_first_gap(LOW_START, size, alignment)
+
+
+cdef public void unmap_low(char* address, size_t size) noexcept nogil:
+    munmap(address, size)
+
+
+cdef void add_chunk(Arena* arena, size_t needed) noexcept nogil:
+    """Chunks double, so that a loader with one small class costs one page."""
+    cdef size_t size = max(needed + sizeof(Chunk), min(arena.size, <size_t>LARGEST_CHUNK))
+    size = align_up(size, getpagesize())
+    cdef Chunk* chunk = <Chunk*>checked(map_low(size, getpagesize()), size)
+    chunk.next = <Chunk*>arena.chunks
+    chunk.size = size
+    arena.chunks = chunk
+    arena.size += size
+    arena.top = <char*>(chunk + 1)
+    arena.limit = <char*>chunk + size
+
+
+cdef public void* arena_allocate(Arena* arena, size_t size) noexcept nogil:
+    size = align_up(max(size, 1), 8)
+    lock_acquire(&arena.lock)
+    if size > <size_t>(arena.limit - arena.top):
+        add_chunk(arena, size)
+    cdef char* memory = arena.top
+    arena.top += size
+    lock_release(&arena.lock)
+    return memory
+
+
+cdef public char* arena_copy_text(Arena* arena, const char* text, size_t length) noexcept nogil:
+    return <char*>memcpy(arena_allocate(arena, length + 1), text, length)
+
+
+cdef public bint arena_contains(Arena* arena, const void* address) noexcept nogil:
+    cdef Chunk* chunk = <Chunk*>arena.chunks
+    while chunk and <size_t>address - <size_t>chunk >= chunk.size:
+        chunk = chunk.next
+    return chunk != NULL
+
+
+cdef public void arena_release(Arena* arena) noexcept nogil:
+    cdef Chunk* chunk
+    while arena.chunks:
+        chunk = <Chunk*>arena.chunks
+        arena.chunks = chunk.next
+        unmap_low(<char*>chunk, chunk.size)
+    arena.top = arena.limit = NULL
+    arena.size = 0

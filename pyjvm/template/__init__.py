@@ -1,0 +1,1 @@
+"""The stitcher, which joins precompiled stubs into native code."""

@@ -1,0 +1,1 @@
+"""When methods move between tiers: policy, installing code, OSR and deoptimisation."""
