@@ -10,6 +10,7 @@ typedef __UINT8_TYPE__ u8;
 typedef __UINT16_TYPE__ u16;
 typedef __UINT32_TYPE__ u32;
 typedef __UINT64_TYPE__ u64;
+typedef __SIZE_TYPE__ size_t;
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -94,6 +94,7 @@ cdef extern from "model.gen.h" nogil:
         void* native_function  # what JNI calls
         void* tiering
         u32 key  # a hash of the name and the descriptor
+        u32 getter_offset  # if calls are linked as getters: of the field that it returns
         u16 access
         u16 marks
         u16 argument_count  # with the receiver; a long or a double counts once
@@ -154,12 +155,10 @@ cdef extern from "model.gen.h" nogil:
         LINKED
         BARRIER  # linked, but the class with the id `b` was still being initialised
 
-    # What a virtual or interface call has seen. Entries are set once, the target first.
+    # The first receivers of a virtual or interface call. Entries are set once, the target first.
     ctypedef struct CallProfile:
         u32 classes[2]
         Method* targets[2]
-        Method* resolved
-        bint megamorphic
 
     # An invokedynamic or a signature-polymorphic call: `appendix` is one more argument.
     ctypedef struct LinkedCall:
@@ -266,8 +265,19 @@ cdef extern from "model.gen.h" nogil:
         u32 handle_form  # MethodHandle.form; this and the next are set when their class loads
         u32 form_entry  # LambdaForm.vmentry
 
+    # The C library, for generated code, which links against nothing.
+    ctypedef double (*MathFunction)(double a) noexcept nogil
+    ctypedef struct Library:
+        void* (*memmove)(void* target, const void* source, size_t size) noexcept nogil
+        double (*fmod)(double a, double b) noexcept nogil
+        double (*pow)(double a, double b) noexcept nogil
+        double (*fma)(double a, double b, double c) noexcept nogil
+        float (*fmaf)(float a, float b, float c) noexcept nogil
+        MathFunction floor, ceil, rint, sin, cos, tan, exp, log
+
     ctypedef struct VM:
         Hooks hooks
+        Library library
         Known known
         Loader* boot_loader
         DispatchTable no_dispatch  # empty: what each Method starts with

@@ -1,0 +1,24 @@
+"""The ways into a method, and the Code that it gets on its first call."""
+
+from pyjvm.heap.layout cimport Value
+from pyjvm.interpreter.register_code cimport RegisterCode, Step
+from pyjvm.runtime.model cimport VM, Code, Instruction, Method, Resumed, Thread
+from pyjvm.system.types cimport u32
+
+cdef extern void interpreter_start(VM* vm) noexcept nogil
+# The Code of a method that has bytecode, made if need be. Never collects, throws or runs Java.
+cdef extern Code* code_of(VM* vm, Method* method) noexcept nogil
+# The frame entry of a method that runs in the loop.
+cdef extern Resumed enter_loop(Value* fp, Thread* thread, Method* method) noexcept nogil
+
+
+cdef inline const RegisterCode* source_of(const Code* code) noexcept nogil:
+    return <const RegisterCode*>code.source
+
+
+cdef inline u32 index_of(const Code* code, const Instruction* pc) noexcept nogil:
+    return pc - &code.instructions[0]
+
+
+cdef inline const Step* step_of(const Code* code, const Instruction* pc) noexcept nogil:
+    return &source_of(code).steps[index_of(code, pc)]
