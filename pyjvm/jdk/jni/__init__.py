@@ -1,0 +1,1 @@
+"""The Java Native Interface: binding and calling native methods, and what they call back."""

@@ -1,0 +1,33 @@
+"""Starting JNI, and the passage between the VM and native code.
+
+To call a C function that takes a JNIEnv*, or that calls JVM_* functions:
+
+    cdef NativeScope scope
+    cdef void* env = begin_native(thread, &scope)
+    result = function(env, obj)
+    end_native(thread, &scope)
+
+An Object* that something keeps alive is a valid jobject. After end_native, resolve_handle turns a
+jobject into an Object*.
+"""
+
+from pyjvm.heap.layout cimport Object
+from pyjvm.runtime.model cimport VM, Thread
+
+cdef extern from "native_calls.h" nogil:
+    ctypedef struct NativeScope:
+        pass
+    # Opens a frame of local references, enters the native state and gives the JNIEnv*.
+    void* begin_native(Thread* thread, NativeScope* scope)
+    void end_native(Thread* thread, NativeScope* scope)
+    Object* resolve_handle(const void* handle)
+    # Gives the object back as a local reference of the current frame.
+    void* new_local(Thread* thread, Object* obj)
+    void* jni_environment(Thread* thread)
+    # The Thread whose native code this OS thread is running, or NULL.
+    Thread* native_caller
+
+# Call it after collection_start. It sets vm.hooks.bind_native.
+cdef extern void jni_start(VM* vm) noexcept nogil
+# The Thread that a function without a JNIEnv* was called on, or NULL if it belongs to no VM.
+cdef extern Thread* calling_thread() noexcept nogil

@@ -1,0 +1,1 @@
+"""Native libraries: private copies of the JDK's own, and those of third parties."""

@@ -1,0 +1,15 @@
+"""The JDK's native libraries, of which each VM has its own copies. Call these in either state."""
+
+from pyjvm.runtime.model cimport VM
+
+# Needs the flags JavaHome and CacheDirectory.
+cdef extern void libraries_start(VM* vm) noexcept nogil
+# By file name, such as "libjimage.so". It is loaded once, and its JNI_OnLoad is not run.
+# NULL if it cannot be loaded; then library_error() says why.
+cdef extern void* open_jdk_library(VM* vm, const char* name) noexcept nogil
+# NULL if neither the library nor what it depends on has the symbol.
+cdef extern void* find_symbol(VM* vm, void* library, const char* name) noexcept nogil
+# Why this OS thread last failed to load a library.
+cdef extern const char* library_error() noexcept nogil
+# The name to give open_jdk_library if the path leads to one of the JDK's libraries, else NULL.
+cdef extern const char* jdk_library_name(VM* vm, const char* path) noexcept nogil
