@@ -1,0 +1,1 @@
+"""Benchmarks of each tier beside HotSpot. `pytest bench` prints the speed ratios."""

@@ -1,0 +1,67 @@
+"""The VMs that are compared, and the summary of their times."""
+
+import contextlib
+import ctypes
+import os
+from collections import defaultdict
+
+import pytest
+
+from bench.ratios import Times, ratio_table, time_table
+from tests.support.vms import TIERS, hotspot_command, pyjvm_command
+
+HOTSPOT_MODES = {
+    "hotspot-int": ("-Xint",),
+    "hotspot-c1": ("-XX:TieredStopAtLevel=1",),
+    "hotspot": (),
+}
+PR_SET_CHILD_SUBREAPER = 36
+SUITES = pytest.StashKey[dict[str, Times]]()
+
+
+@pytest.fixture(params=["loop", "stubs", "mixed", *HOTSPOT_MODES])
+def vm_name(request):
+    return request.param
+
+
+@pytest.fixture
+def vm(vm_name, tmp_path):
+    """A VM in one mode. pyjvm's cache starts empty, so that no workload warms it for another."""
+    if vm_name in HOTSPOT_MODES:
+        return hotspot_command().with_options(*HOTSPOT_MODES[vm_name])
+    return pyjvm_command(tmp_path / "cache").with_options(*TIERS[vm_name])
+
+
+@pytest.fixture(scope="session")
+def wait_for_compilers():
+    """Waits for what a VM has left running, which fills the cache and would slow the next run."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+    def wait():
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.wait()
+
+    return wait
+
+
+@pytest.fixture
+def report(request, benchmark, vm_name):
+    """Enters a statistic of the finished benchmark in the summary."""
+
+    def enter(suite, workload, statistic):
+        if benchmark.stats:
+            suites = request.config.stash.setdefault(SUITES, {})
+            times = suites.setdefault(f"{suite}, {statistic}", defaultdict(dict))
+            times[workload][vm_name] = benchmark.stats[statistic]
+
+    return enter
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_terminal_summary(terminalreporter, config):
+    for suite, times in config.stash.get(SUITES, {}).items():
+        terminalreporter.section(f"{suite}: milliseconds")
+        terminalreporter.line("\n".join(time_table(times)))
+        terminalreporter.section(f"{suite}: speed ratios, above 1 where pyjvm is faster")
+        terminalreporter.line("\n".join(ratio_table(times)))

@@ -1,0 +1,29 @@
+"""The programs that are measured: small kernels for peak speed, and apps for whole runs."""
+
+from pathlib import Path
+
+from tests.support.javac import Compilation
+from tests.support.jobs import load_jobs
+from tests.support.vms import Command
+
+FOLDER = Path(__file__).resolve().parent
+SEED = 42
+KERNEL_SIZES = {
+    "Recursion": 22,
+    "ArrayLoops": 1200,
+    "FloatingPoint": 250,
+    "Dispatch": 5000,
+    "ShortLived": 120_000,
+    "LongLived": 4000,
+    "WordCount": 8000,
+    "Parsing": 40_000,
+    "Streams": 35_000,
+    "Locks": 180_000,
+}
+APPS = load_jobs(FOLDER / "apps")
+
+
+def kernel_command(vm: Command, kernel: str) -> Command:
+    """A command that runs the kernel once for each byte of its input, printing the checksum."""
+    classes = Compilation(tuple(sorted(FOLDER.glob("kernels/*.java")))).classes()
+    return vm.with_options("-cp", classes, "Harness", kernel, str(KERNEL_SIZES[kernel]), str(SEED))

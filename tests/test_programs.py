@@ -1,0 +1,35 @@
+"""Every program in tests/programs does on every tier what it does on HotSpot."""
+
+import functools
+
+import pytest
+
+from tests.support.javac import compile_missing
+from tests.support.programs import MODES, find_programs
+
+CASES = [(program, mode) for program in find_programs() for mode in program.modes]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def compile_selected_programs(request):
+    """One javac for all takes a tenth of the time of one for each."""
+    selected = (item for item in request.session.items if item.parent is request.node)
+    compile_missing({item.callspec.params["program"].compilation for item in selected})
+
+
+@pytest.fixture(scope="module")
+def oracle(hotspot, tmp_path_factory):
+    @functools.cache
+    def run_once(program):
+        result = program.run(hotspot, tmp_path_factory.mktemp("oracle") / "work")
+        assert result.status == program.exit_status, f"HotSpot fails it: {result.describe()}"
+        assert result.stdout, "the program prints nothing to compare"
+        return result
+
+    return run_once
+
+
+@pytest.mark.parametrize(("program", "mode"), CASES, ids=str)
+def test_program(program, mode, pyjvm, oracle, tmp_path):
+    expected = oracle(program)
+    program.run(pyjvm.with_options(*MODES[mode]), tmp_path / "work").assert_same_as(expected)
