@@ -25,6 +25,7 @@ def test_kernel(kernel, each_tier, hotspot):
 @pytest.mark.parametrize("job", JOBS)
 def test_job(job, tier, pyjvm, hotspot, tmp_path_factory):
     assert job.is_installed(), job.installation_hint()
-    expected = job.command(hotspot)(cwd=tmp_path_factory.mktemp("oracle")).checked()
-    command = job.command(pyjvm.with_options(*TIERS[tier]))
-    command(cwd=tmp_path_factory.mktemp("job")).assert_same_as(expected)
+    expected = job.run(hotspot, tmp_path_factory.mktemp("oracle")).checked()
+    assert expected.stdout, "the job gives nothing to compare"
+    vm = pyjvm.with_options(*TIERS[tier])
+    job.run(vm, tmp_path_factory.mktemp("job")).assert_same_as(expected)

@@ -1,13 +1,14 @@
 """Jobs for real programs, as a suite.toml describes them. bench/apps/suite.toml has the format."""
 
+import hashlib
 import os
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tests.support.javac import Compilation
-from tests.support.vms import Command
+from tests.support.vms import Command, Result
 
 DEBIAN_JARS = Path("/usr/share/java")
 
@@ -20,6 +21,7 @@ class Job:
     packages: Sequence[str] = ()
     classpath: Sequence[str] = ()
     sources: Sequence[str] = ()
+    outputs: Sequence[str] = ()
     full_jdk: bool = False
 
     def __str__(self) -> str:
@@ -42,6 +44,13 @@ class Job:
             vm = vm.with_full_jdk()
         arguments = (argument.replace("{suite}", str(self.suite)) for argument in self.args)
         return vm.with_options("-cp", os.pathsep.join(path), *arguments)
+
+    def run(self, vm: Command, folder: Path) -> Result:
+        """Run the job, and add a line with the hash of each output file to what it printed."""
+        result = self.command(vm)(cwd=folder)
+        files = (file for pattern in self.outputs for file in sorted(folder.glob(pattern)))
+        hashes = (f"{f.name} {hashlib.sha256(f.read_bytes()).hexdigest()}\n" for f in files)
+        return replace(result, stdout=result.stdout.replace(str(folder), ".") + "".join(hashes))
 
 
 def load_jobs(suite: Path) -> list[Job]:
