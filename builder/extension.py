@@ -23,13 +23,12 @@ from Cython.Build.Dependencies import create_dependency_tree
 from Cython.Compiler import Main, Options
 
 from builder import generators
-from builder.paths import BUILD, GENERATED, INCLUDE, PACKAGE, ROOT, write_if_changed
+from builder.paths import BUILD, CC, GENERATED, INCLUDE, PACKAGE, ROOT, write_if_changed
 
 BOUNDARY = PACKAGE / "_vm.pyx"
 OBJECTS = BUILD / f"objects-{sysconfig.get_config_var('SOABI')}"
 FILE_NAME = f"_vm{sysconfig.get_config_var('EXT_SUFFIX')}"
 DIRECTIVES = {"language_level": 3, "cdivision": True, "emit_code_comments": False}
-CC = shlex.split(os.environ.get("CC") or "cc")
 CFLAGS = [
     *["-O2", "-g1", "-fPIC", "-pipe", "-pthread", "-fvisibility=hidden", "-fwrapv", "-DNDEBUG"],
     *["-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector"],

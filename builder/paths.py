@@ -1,5 +1,7 @@
-"""Where the build reads and writes."""
+"""Where the build reads and writes, and its C compiler."""
 
+import os
+import shlex
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -7,6 +9,7 @@ PACKAGE = ROOT / "pyjvm"
 INCLUDE = PACKAGE / "include"
 BUILD = ROOT / "build"
 GENERATED = BUILD / "generated"
+CC = shlex.split(os.environ.get("CC") or "cc")
 
 
 def write_if_changed(path: Path, text: str) -> None:

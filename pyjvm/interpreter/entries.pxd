@@ -1,5 +1,6 @@
 """The ways into a method, and the Code that it gets on its first call."""
 
+from pyjvm.classfile.format cimport file_at
 from pyjvm.heap.layout cimport Value
 from pyjvm.interpreter.register_code cimport RegisterCode, Step
 from pyjvm.runtime.model cimport VM, Code, Instruction, Method, Resumed, Thread
@@ -22,3 +23,7 @@ cdef inline u32 index_of(const Code* code, const Instruction* pc) noexcept nogil
 
 cdef inline const Step* step_of(const Code* code, const Instruction* pc) noexcept nogil:
     return &source_of(code).steps[index_of(code, pc)]
+
+
+cdef inline int bytecode_of(const Method* method, const Step* step) noexcept nogil:
+    return file_at(method.owner.file, method.info.code.offset)[step.bci]

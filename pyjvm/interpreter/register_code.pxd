@@ -15,6 +15,8 @@ ascending order, with its distance. Operation 0 is `enter`, and only `loop` and 
 handlers go backwards. Synchronized methods lock and unlock with ordinary operations.
 """
 
+from libc.string cimport strchr
+
 from pyjvm.classfile.format cimport ClassFile, MethodInfo
 from pyjvm.system.types cimport i32, i64, u8, u16, u32
 
@@ -72,3 +74,9 @@ cdef inline const i32* switch_table(const RegisterCode* code, const Step* step) 
 
 cdef inline bint covers(const Handler* handler, const Step* step) noexcept nogil:
     return not step.mode & MODE_UNGUARDED and handler.start <= step.bci < handler.end
+
+
+cdef inline int storage_index(char code) noexcept nogil:
+    """Where a type_code stands in a family of operations on fields."""
+    cdef const char* order = "ZBCSIJFDL"
+    return strchr(order, code) - order

@@ -194,6 +194,8 @@ def _calls() -> Iterator[Operation]:
     member = "(Method *)hidden_word(ARGUMENT(n)->p)"
     yield call("basic", "L", "handle_target(t, a)")
     yield call("to_static", "", member)
+    entry = "RAW(i64, ARGUMENT(n)->p, t->vm->known.native_entry)"
+    yield call("to_native", "", f"(Method *){entry}")
     yield call("to_special", "L", member)
     yield call("to_virtual", "L", f"dispatch_lookup({member}, {RECEIVER})", looks_up=True)
     # Methods that do nothing, or only return a field.

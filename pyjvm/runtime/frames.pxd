@@ -10,7 +10,7 @@ from pyjvm.runtime.model cimport VM, Anchor, Instruction, Method, Thread, Tracer
 cdef enum:
     NATIVE_BCI = -1
 
-cdef struct FrameCursor:
+cdef public struct FrameCursor:
     Method* method  # this and `bci` describe the current frame
     int bci
     VM* vm

@@ -232,10 +232,11 @@ cdef extern from "model.gen.h" nogil:
         # interpreter: the entries that each new Method starts with
         FrameEntry first_call
         void* call_from_compiled
-        void (*trace_frame)(Tracer* tracer, Value* fp, Instruction* pc) noexcept nogil
+        void (*trace_frame)(
+            Tracer* tracer, Value* fp, Instruction* pc, bint with_outgoing) noexcept nogil
         int (*bci_of)(Code* code, Instruction* pc) noexcept nogil
-        # template: runs a loop frame to its end on the stubs
-        void (*resume_on_stubs)(Thread* thread, Value* fp, Instruction* pc) noexcept nogil
+        # template: runs a loop frame to its end on the stubs, unless it cannot
+        bint (*resume_on_stubs)(Thread* thread, Value* fp, Instruction* pc) noexcept nogil
         # tiering: a method has its Code and is about to run for the first time
         void (*method_prepared)(Thread* thread, Method* method) noexcept nogil
         # tiering: Code.next_review was reached at `pc`, the start of the method or of a loop.
@@ -247,6 +248,8 @@ cdef extern from "model.gen.h" nogil:
             VM* vm, void* address, int depth, Method** method, int* bci) noexcept nogil
         # jdk: sets method.native_body, or throws
         void (*bind_native)(Thread* thread, Method* method) noexcept nogil
+        # jdk: verifies a class by type inference, or throws
+        bint (*verify_old_class)(Thread* thread, Class* cls) noexcept nogil
         # jdk: a malloc'ed class file from the boot class path, or NULL
         u8* (*read_boot_class)(Thread* thread, const char* name, size_t* size) noexcept nogil
 
@@ -264,6 +267,7 @@ cdef extern from "model.gen.h" nogil:
         u32 referent
         u32 handle_form  # MethodHandle.form; this and the next are set when their class loads
         u32 form_entry  # LambdaForm.vmentry
+        u32 native_entry  # NativeEntryPoint.entryPointAddress; set when linkToNative is linked
 
     # The C library, for generated code, which links against nothing.
     ctypedef double (*MathFunction)(double a) noexcept nogil

@@ -1,0 +1,1 @@
+"""Compiles the stubs and cuts them out of the object file."""

@@ -1,0 +1,166 @@
+"""Frame entries for methods that are new, native, abstract or run by the loop."""
+
+from libc.math cimport ceil, cos, exp, floor, fma, fmaf, fmod, log, pow, rint, sin, tan
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memmove
+
+from operation_table cimport (
+    KIND_BRANCH, KIND_SWITCH, LINK_NONE, OPERATIONS, OP_invoke, OP_multianewarray, IntrinsicInfo,
+)
+
+from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_NATIVE, ACC_STATIC, ACC_SYNCHRONIZED
+from pyjvm.heap.layout cimport Object
+from pyjvm.interpreter.call_sites cimport find_intrinsic
+from pyjvm.interpreter.liveness cimport trace_live_slots
+from pyjvm.interpreter.loop cimport assign_handler, run_frames
+from pyjvm.interpreter.register_code cimport MODE_LEADER, switch_table, translate
+from pyjvm.runtime.calls cimport call_from_compiled, has_stack_for
+from pyjvm.runtime.exceptions cimport take_pending, throw_new
+from pyjvm.runtime.frames cimport pop_anchor, push_anchor
+from pyjvm.runtime.model cimport LINKED, UNLINKED, Anchor, Library
+from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
+from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer, store_pointer
+from pyjvm.system.locks cimport lock_acquire, lock_release
+from pyjvm.system.memory cimport Arena, arena_allocate
+from pyjvm.system.types cimport i64
+
+
+cdef void prepare_instruction(Instruction* pc, const RegisterCode* source, u32 index) noexcept nogil:
+    cdef const Step* step = &source.steps[index]
+    cdef int kind = OPERATIONS[step.op].kind
+    cdef bint counts = step.op == OP_invoke or step.op == OP_multianewarray
+    cdef bint waits = step.mode & MODE_LEADER or OPERATIONS[step.op].link != LINK_NONE
+    pc.op = step.op
+    pc.mode = step.mode
+    pc.state = UNLINKED if waits and index else LINKED
+    pc.a = step.a * sizeof(Value)
+    pc.b = step.b if counts else step.b * sizeof(Value)
+    pc.c = (step.c - index) * sizeof(Instruction) if kind == KIND_BRANCH else step.c * sizeof(Value)
+    pc.k = <i64>switch_table(source, step) if kind == KIND_SWITCH else step.k
+    assign_handler(pc)
+
+
+cdef public Code* code_of(VM* vm, Method* method) noexcept nogil:
+    if load_pointer(&method.code):
+        return method.code
+    cdef Arena* arena = &method.owner.loader.arena
+    cdef RegisterCode* made = translate(
+        method.owner.file, method.info, method.owner.needs_verification
+    )
+    cdef RegisterCode* source = <RegisterCode*>memcpy(
+        arena_allocate(arena, made.size), made, made.size
+    )
+    free(made)
+    cdef Code* code = <Code*>arena_allocate(arena, sizeof(Code) + source.count * sizeof(Instruction))
+    cdef u32 i
+    code.method = method
+    code.source = source
+    for i in range(source.count):
+        prepare_instruction(&code.instructions[i], source, i)
+    code.instructions[0].b = (source.frame_slots + source.outgoing_slots) * sizeof(Value)
+    code.instructions[0].k = <i64>code
+    compare_and_set_pointer(&method.code, NULL, code)
+    return method.code
+
+
+cdef inline Resumed resumed(Value* fp, Thread* thread) noexcept nogil:
+    cdef Resumed both
+    both.fp = fp
+    both.thread = thread
+    return both
+
+
+cdef inline void anchor_arguments(
+    Thread* thread, Anchor* anchor, Value* fp, Method* method
+) noexcept nogil:
+    push_anchor(thread, anchor, fp, NULL, fp + method.argument_count)
+    anchor.native = method
+
+
+cdef public Resumed enter_loop(Value* fp, Thread* thread, Method* method) noexcept nogil:
+    run_frames(thread, fp, fp, &method.code.instructions[0])
+    return resumed(fp, thread)
+
+
+cdef Resumed enter_native_body(Value* fp, Thread* thread, Method* method) noexcept nogil:
+    cdef Anchor anchor
+    anchor_arguments(thread, &anchor, fp, method)
+    if has_stack_for(thread, fp):
+        fp.bits = method.native_body(thread, fp, method)
+    pop_anchor(thread, &anchor)
+    return resumed(fp, thread)
+
+
+cdef Resumed enter_locked_native_body(Value* fp, Thread* thread, Method* method) noexcept nogil:
+    cdef Object* locked = method.owner.shape.mirror if method.access & ACC_STATIC else fp.p
+    cdef Anchor anchor
+    anchor_arguments(thread, &anchor, fp, method)
+    monitor_enter(thread, locked)
+    cdef Object* thrown
+    if not thread.pending:
+        if has_stack_for(thread, fp):
+            fp.bits = method.native_body(thread, fp, method)
+        thrown = take_pending(thread)
+        monitor_exit(thread, locked)
+        thread.pending = thread.pending if thread.pending else thrown
+    pop_anchor(thread, &anchor)
+    return resumed(fp, thread)
+
+
+cdef void prepare_bytecode(Thread* thread, Method* method) noexcept nogil:
+    cdef VM* vm = thread.vm
+    cdef Code* code = code_of(vm, method)
+    lock_acquire(&vm.code_lock)
+    cdef bint is_first = method.frame_entry == vm.hooks.first_call
+    if is_first:
+        store_pointer(&method.loop_entry, &code.instructions[0])
+        store_pointer(&method.frame_entry, <void*>enter_loop)
+    lock_release(&vm.code_lock)
+    if is_first:
+        vm.hooks.method_prepared(thread, method)
+
+
+cdef void prepare(Thread* thread, Method* method) noexcept nogil:
+    cdef const IntrinsicInfo* intrinsic = find_intrinsic(method)
+    if intrinsic and intrinsic.body:
+        method.native_body = intrinsic.body
+    elif method.access & ACC_ABSTRACT:
+        throw_new(
+            thread, "java/lang/AbstractMethodError", "%N.%s%s",
+            method.owner.name, method.name, method.descriptor,
+        )
+    elif not method.access & ACC_NATIVE:
+        prepare_bytecode(thread, method)
+        return
+    elif method.native_body == NULL:
+        thread.vm.hooks.bind_native(thread, method)
+    if not thread.pending:
+        store_pointer(
+            &method.frame_entry,
+            <void*>enter_locked_native_body if method.access & ACC_SYNCHRONIZED
+            else <void*>enter_native_body,
+        )
+
+
+cdef Resumed first_call(Value* fp, Thread* thread, Method* method) noexcept nogil:
+    cdef Anchor anchor
+    anchor_arguments(thread, &anchor, fp, method)
+    prepare(thread, method)
+    pop_anchor(thread, &anchor)
+    return resumed(fp, thread) if thread.pending else method.frame_entry(fp, thread, method)
+
+
+cdef int bci_of(Code* code, Instruction* pc) noexcept nogil:
+    return step_of(code, pc).bci
+
+
+cdef public void interpreter_start(VM* vm) noexcept nogil:
+    vm.hooks.first_call = first_call
+    vm.hooks.call_from_compiled = <void*>call_from_compiled
+    vm.hooks.trace_frame = trace_live_slots
+    vm.hooks.bci_of = bci_of
+    cdef Library* library = &vm.library
+    library.memmove = memmove
+    library.fmod, library.pow, library.fma, library.fmaf = fmod, pow, fma, fmaf
+    library.floor, library.ceil, library.rint = floor, ceil, rint
+    library.sin, library.cos, library.tan, library.exp, library.log = sin, cos, tan, exp, log

@@ -1,0 +1,15 @@
+"""Executable memory that is never writable, and that only grows. It takes no lock."""
+
+from pyjvm.system.types cimport u64
+
+# Ready to use when zeroed.
+cdef struct CodeSpace:
+    u64 base
+    u64 used
+    int descriptor  # of the file behind it, or -1 if pages are made executable one by one
+    bint failed
+
+# Where the next code will go, or 0 if there is no room for `size` bytes or the system refuses.
+cdef extern u64 code_space_next(CodeSpace* space, size_t size) noexcept nogil
+# Puts code there.
+cdef extern bint code_space_append(CodeSpace* space, const void* code, size_t size) noexcept nogil

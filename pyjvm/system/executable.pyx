@@ -1,0 +1,73 @@
+"""Executable memory on Linux: a view of an anonymous file, which is written through pwrite."""
+
+from libc.string cimport memcpy
+from posix.mman cimport (
+    MAP_ANONYMOUS, MAP_FAILED, MAP_FIXED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_EXEC,
+    PROT_NONE, PROT_READ, PROT_WRITE, mmap, mprotect,
+)
+from posix.resource cimport RLIMIT_FSIZE, getrlimit, rlimit
+from posix.unistd cimport close, pwrite
+
+from pyjvm.system.memory cimport align_up, getpagesize
+
+cdef extern from "<sys/mman.h>" nogil:
+    enum: MFD_CLOEXEC
+    int memfd_create(const char* name, unsigned int flags)
+    void clear_instruction_cache "__builtin___clear_cache"(char* start, char* end)
+
+cdef enum:
+    CAPACITY = 120 << 20  # within the reach of an aarch64 jump
+    CODE_ALIGNMENT = 16
+
+
+cdef bint map_file(CodeSpace* space) noexcept nogil:
+    cdef rlimit file_size
+    getrlimit(RLIMIT_FSIZE, &file_size)
+    if file_size.rlim_cur < CAPACITY:
+        return False
+    space.descriptor = memfd_create("pyjvm-stubs", MFD_CLOEXEC)
+    if space.descriptor < 0:
+        return False
+    cdef void* view = mmap(
+        <void*>space.base, CAPACITY, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED,
+        space.descriptor, 0,
+    )
+    if view == MAP_FAILED:
+        close(space.descriptor)
+    return view != MAP_FAILED
+
+
+cdef void reserve(CodeSpace* space) noexcept nogil:
+    cdef int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE
+    cdef void* base = mmap(NULL, CAPACITY, PROT_NONE, flags, -1, 0)
+    space.failed = base == MAP_FAILED
+    space.base = <u64>base
+    if not space.failed and not map_file(space):
+        space.descriptor = -1
+
+
+cdef public u64 code_space_next(CodeSpace* space, size_t size) noexcept nogil:
+    if not space.base:
+        reserve(space)
+    space.failed |= space.used + size > CAPACITY
+    return 0 if space.failed else space.base + space.used
+
+
+cdef bint fill_fresh_pages(char* address, const void* code, size_t size) noexcept nogil:
+    if mprotect(address, size, PROT_READ | PROT_WRITE):
+        return False
+    memcpy(address, code, size)
+    return mprotect(address, size, PROT_READ | PROT_EXEC) == 0
+
+
+cdef public bint code_space_append(CodeSpace* space, const void* code, size_t size) noexcept nogil:
+    cdef char* address = <char*>(space.base + space.used)
+    if space.descriptor < 0:
+        space.failed = not fill_fresh_pages(address, code, size)
+        space.used += align_up(size, getpagesize())
+    else:
+        space.failed = pwrite(space.descriptor, code, size, space.used) != <ssize_t>size
+        space.used += align_up(size, CODE_ALIGNMENT)
+    if not space.failed:
+        clear_instruction_cache(address, address + size)
+    return not space.failed
