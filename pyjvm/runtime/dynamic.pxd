@@ -8,7 +8,8 @@ from pyjvm.system.types cimport u32
 cdef extern bint resolve_constant(
     Thread* thread, Class* user, u32 index, Value* result
 ) noexcept nogil
-# These two keep the appendix, which may be NULL, and the target's class alive with `user`.
+# These two always give the same for the same site or constant. They keep the appendix, which may be
+# NULL, and the target's class alive with `user`. That class is initialised.
 cdef extern bint link_call_site(
     Thread* thread, Method* user, u32 bci, u32 index, LinkedCall* result
 ) noexcept nogil

@@ -1,0 +1,1 @@
+"""The natives behind java.lang.invoke."""

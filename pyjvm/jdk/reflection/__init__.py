@@ -1,0 +1,1 @@
+"""The natives behind java.lang.Class and java.lang.reflect."""
