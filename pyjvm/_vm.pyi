@@ -1,0 +1,22 @@
+from typing import NoReturn, TypedDict, type_check_only
+
+from pyjvm.launcher.configuration import Configuration
+
+@type_check_only
+class Outcome(TypedDict):
+    status: int
+    lacks_boot_layer: bool  # the modules could not be resolved
+    lacks_main: bool  # the main class could not be loaded, or has no main method
+    uncaught: list[str]  # what ended the main thread and its causes, each as "class: message"
+
+def run_command(
+    configuration: Configuration,
+    mode: int,
+    target: str,
+    arguments: list[str],
+    options: dict[str, str],
+) -> Outcome:
+    """Run a VM until it halts. It takes over the process's signals, so call this only once."""
+
+def exit_process(status: int) -> NoReturn:
+    """End the process as C does: native libraries clean up, but Python does not."""

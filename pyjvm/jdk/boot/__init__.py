@@ -1,0 +1,1 @@
+"""Creating a VM, booting the class library on it, and what that asks of the system."""

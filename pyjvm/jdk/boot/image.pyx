@@ -1,0 +1,167 @@
+"""Reads boot classes from the JDK's image, --patch-module and -Xbootclasspath/a.
+
+The JDK's own libjimage and libzip do the reading, so compressed images need nothing more.
+"""
+
+from libc.stdio cimport snprintf
+from libc.stdlib cimport free
+from libc.string cimport strcmp
+from posix.fcntl cimport O_CLOEXEC, O_RDONLY, open
+from posix.stat cimport S_ISREG, fstat, stat, struct_stat
+from posix.unistd cimport close, read
+
+from pyjvm.jdk.boot.state cimport BootPathEntry, boot_state
+from pyjvm.jdk.jni.environment cimport NativeScope, begin_native, end_native
+from pyjvm.jdk.libraries.loading cimport find_symbol, library_error, open_jdk_library
+from pyjvm.runtime.flags cimport flag_text
+from pyjvm.runtime.model cimport VM
+from pyjvm.runtime.modules cimport boot_module_name
+from pyjvm.system.containers cimport Vector
+from pyjvm.system.memory cimport allocate
+from pyjvm.system.types cimport i32, i64, u8, u32
+
+cdef enum:
+    LONGEST_PATH = 4096
+
+ctypedef void* (*OpenFile)(const char* path, void* error) noexcept nogil
+ctypedef i64 (*FindResource)(
+    void* image, const char* module, const char* version, const char* name, i64* size
+) noexcept nogil
+ctypedef i64 (*ReadResource)(void* image, i64 location, u8* data, i64 size) noexcept nogil
+ctypedef void* (*FindEntry)(void* jar, const char* name, i32* size, i32* name_size) noexcept nogil
+ctypedef u8 (*ReadEntry)(void* jar, void* entry, u8* data, char* name) noexcept nogil
+
+cdef struct Image:
+    void* file
+    FindResource find_resource
+    ReadResource read_resource
+    FindEntry find_entry
+    ReadEntry read_entry
+
+
+cdef u8* whole_or_nothing(u8* data, bint is_whole) noexcept nogil:
+    if is_whole:
+        return data
+    free(data)
+    return NULL
+
+
+cdef u8* read_from_image(
+    Image* image, const char* module, const char* name, size_t* size
+) noexcept nogil:
+    cdef i64 length = 0
+    cdef i64 location = image.find_resource(image.file, module, "", name, &length)
+    if location == 0:
+        return NULL
+    cdef u8* data = <u8*>allocate(length)
+    size[0] = length
+    return whole_or_nothing(data, image.read_resource(image.file, location, data, length) == length)
+
+
+cdef u8* read_from_jar(Image* image, void* jar, const char* name, size_t* size) noexcept nogil:
+    cdef char entry_name[LONGEST_PATH]
+    cdef i32 length = 0, name_length = 0
+    cdef void* entry = image.find_entry(jar, name, &length, &name_length)
+    if entry == NULL or length < 0:
+        return NULL
+    cdef u8* data = <u8*>allocate(length)
+    size[0] = length
+    return whole_or_nothing(data, image.read_entry(jar, entry, data, entry_name))
+
+
+cdef u8* read_from_folder(const char* folder, const char* name, size_t* size) noexcept nogil:
+    cdef char path[LONGEST_PATH]
+    cdef struct_stat status
+    cdef u8* data = NULL
+    if snprintf(path, sizeof(path), "%s/%s", folder, name) >= LONGEST_PATH:
+        return NULL
+    cdef int file = open(path, O_RDONLY | O_CLOEXEC)
+    if file < 0:
+        return NULL
+    if fstat(file, &status) == 0:
+        size[0] = status.st_size
+        data = <u8*>allocate(size[0])
+        data = whole_or_nothing(data, read(file, data, size[0]) == status.st_size)
+    close(file)
+    return data
+
+
+cdef inline bint serves(const BootPathEntry* entry, const char* module) noexcept nogil:
+    return strcmp(entry.module, module) == 0 if entry.module and module else entry.module == module
+
+
+cdef u8* read_resource(VM* vm, const char* module, const char* name, size_t* size) noexcept nogil:
+    cdef Image* image = <Image*>boot_state(vm).image
+    cdef Vector* entries = &boot_state(vm).boot_path
+    cdef BootPathEntry* entry
+    cdef u8* data
+    cdef u32 i
+    for i in range(entries.count):
+        entry = <BootPathEntry*>entries.items[i]
+        if serves(entry, module):
+            if entry.jar:
+                data = read_from_jar(image, entry.jar, name, size)
+            else:
+                data = read_from_folder(entry.path, name, size)
+            if data:
+                return data
+    return read_from_image(image, module, name, size) if module else NULL
+
+
+cdef u8* read_boot_class(Thread* thread, const char* name, size_t* size) noexcept nogil:
+    cdef char file_name[LONGEST_PATH]
+    cdef NativeScope scope
+    cdef const char* module = boot_module_name(thread.vm, name)
+    if module == NULL and boot_state(thread.vm).boot_path.count == 0:
+        return NULL
+    if snprintf(file_name, sizeof(file_name), "%s.class", name) >= LONGEST_PATH:
+        return NULL
+    begin_native(thread, &scope)
+    cdef u8* data = read_resource(thread.vm, module, file_name, size)
+    end_native(thread, &scope)
+    return data
+
+
+cdef const char* open_jars(VM* vm, Image* image) noexcept nogil:
+    """An entry that is missing, or is not a jar, is skipped, as on a class path."""
+    cdef Vector* entries = &boot_state(vm).boot_path
+    cdef BootPathEntry* entry
+    cdef struct_stat status
+    cdef char* error = NULL
+    cdef u32 i
+    cdef void* library = open_jdk_library(vm, "libzip.so")
+    if library == NULL:
+        return library_error()
+    image.find_entry = <FindEntry>find_symbol(vm, library, "ZIP_FindEntry")
+    image.read_entry = <ReadEntry>find_symbol(vm, library, "ZIP_ReadEntry")
+    for i in range(entries.count):
+        entry = <BootPathEntry*>entries.items[i]
+        if stat(entry.path, &status) == 0 and S_ISREG(status.st_mode):
+            entry.jar = (<OpenFile>find_symbol(vm, library, "ZIP_Open"))(entry.path, &error)
+    return NULL
+
+
+cdef const char* open_image(VM* vm, Image* image) noexcept nogil:
+    cdef char path[LONGEST_PATH]
+    cdef i32 error = 0
+    cdef void* library = open_jdk_library(vm, "libjimage.so")
+    if library == NULL:
+        return library_error()
+    snprintf(path, sizeof(path), "%s/lib/modules", flag_text(vm, "JavaHome"))
+    image.file = (<OpenFile>find_symbol(vm, library, "JIMAGE_Open"))(path, &error)
+    if image.file == NULL:
+        return "the JDK's lib/modules is missing or damaged"
+    image.find_resource = <FindResource>find_symbol(vm, library, "JIMAGE_FindResource")
+    image.read_resource = <ReadResource>find_symbol(vm, library, "JIMAGE_GetResource")
+    return open_jars(vm, image) if boot_state(vm).boot_path.count else NULL
+
+
+cdef public const char* image_start(Thread* thread) noexcept nogil:
+    cdef NativeScope scope
+    cdef Image* image = <Image*>allocate(sizeof(Image))
+    boot_state(thread.vm).image = image
+    thread.vm.hooks.read_boot_class = read_boot_class
+    begin_native(thread, &scope)
+    cdef const char* problem = open_image(thread.vm, image)
+    end_native(thread, &scope)
+    return problem

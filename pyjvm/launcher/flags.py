@@ -1,0 +1,61 @@
+"""The one table of the VM's settings, which the VM reads by name through runtime.flags."""
+
+FlagValue = bool | int | float | str
+
+KB = 1024
+MB = 1024 * KB
+GB = 1024 * MB
+
+# What -XX: sets: the default, whose type is the flag's, and the line of help.
+FLAGS: dict[str, tuple[FlagValue, str]] = {
+    "MaxHeapSize": (0, "the most that the heap may hold; 0 derives it from the memory"),
+    "InitialHeapSize": (0, "a floor for the default MaxHeapSize; the heap grows on demand"),
+    "MaxRAM": (0, "the memory to size the heap by; 0 is the machine's or the container's"),
+    "MaxRAMPercentage": (25.0, "the default heap's share of the memory"),
+    "MinRAMPercentage": (50.0, "the same, where there is less than 256 MB"),
+    "MaxDirectMemorySize": (0, "the limit for direct buffers; 0 is the heap's"),
+    "ThreadStackSize": (MB, "the stack of each thread, given in kilobytes"),
+    "ActiveProcessorCount": (0, "the number of processors that Java sees; 0 counts them"),
+    "UseContainerSupport": (True, "respect the memory and processor limits of a container"),
+    "BackgroundCompilation": (True, "go on running while methods are compiled"),
+    "CompileThreshold": (0, "calls and loop turns before a method is compiled; 0 is adaptive"),
+    "TieredStopAtLevel": (4, "the top tier: 0 is the stubs, 1 to 3 is C1, 4 is C2"),
+    "PrintCompilation": (False, "print a line for each method that changes tier"),
+    "PrintGC": (False, "print a line for each collection"),
+    "PrintClassLoading": (False, "print a line for each class that is loaded"),
+    "PrintFlagsFinal": (False, "print the value of every flag"),
+    "CollectAtEveryChance": (False, "collect as often as possible, to test the VM"),
+    "DisableExplicitGC": (False, "make System.gc() do nothing"),
+    "ExitOnOutOfMemoryError": (False, "exit with status 3 when the heap is exhausted"),
+    "BytecodeVerificationRemote": (True, "verify the classes of all but the boot loader"),
+    "BytecodeVerificationLocal": (False, "verify the boot loader's classes"),
+    "ShowCodeDetailsInExceptionMessages": (True, "say what was null in a NullPointerException"),
+    "MaxJavaStackTraceDepth": (1024, "the most frames in a stack trace; 0 is all"),
+    "AutoBoxCacheMax": (128, "the largest Integer that boxing shares, if given"),
+    "ReduceSignalUsage": (False, "leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone"),
+    "ManagementServer": (False, "serve JMX, as -Dcom.sun.management.jmxremote.* describe"),
+    "IgnoreUnrecognizedVMOptions": (False, "skip unknown options instead of refusing them"),
+}
+
+# What other options, or the installation, decide.
+SETTINGS: dict[str, FlagValue] = {
+    "Mode": "mixed",  # or "int" or "template"
+    "Assertions": "",  # -ea, -da, -esa and -dsa as they were given, one a line
+    "EnablePreview": False,
+    "Finalization": True,
+    "BootClassPath": "",  # -Xbootclasspath/a
+    "IsContainerized": False,
+    "JavaHome": "",
+    "CacheDirectory": "",
+    "PythonExecutable": "",
+    "PackageDirectory": "",
+}
+
+# What libraries ask the management beans in order to learn the layout of objects.
+FACTS: dict[str, FlagValue] = {
+    "UseCompressedOops": True,
+    "UseCompressedClassPointers": True,
+    "UseCompactObjectHeaders": True,
+    "CompactStrings": True,
+    "ObjectAlignmentInBytes": 8,
+}

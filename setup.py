@@ -1,0 +1,28 @@
+"""Has setuptools build the extension with builder/. All else is in pyproject.toml."""
+
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+ROOT = Path(__file__).resolve().parent
+
+
+class BuildExtension(build_ext):
+    """Builds pyjvm._vm and the headers beside it: in the checkout, if the install is editable."""
+
+    def run(self) -> None:
+        sys.path.insert(0, str(ROOT))
+        from builder.extension import BuildError, build
+
+        package = (ROOT if self.inplace else Path(self.build_lib).resolve()) / "pyjvm"
+        try:
+            build(package)
+        except BuildError as error:
+            sys.exit(str(error))
+
+
+# The build's worker processes import this file again where they are not forked.
+if __name__ == "__main__":
+    setup(ext_modules=[Extension("pyjvm._vm", [])], cmdclass={"build_ext": BuildExtension})
