@@ -31,3 +31,17 @@ cdef extern from "native_calls.h" nogil:
 cdef extern void jni_start(VM* vm) noexcept nogil
 # The Thread that a function without a JNIEnv* was called on, or NULL if it belongs to no VM.
 cdef extern Thread* calling_thread() noexcept nogil
+
+cdef enum:
+    JNI_OK = 0
+    JNI_ERR = -1
+    JNI_EDETACHED = -2
+    JNI_EVERSION = -3
+    JNI_EEXIST = -5
+
+# What VM.jni points to. A JavaVM* is the address of one.
+cdef struct JavaVM:
+    const void* functions
+    VM* vm
+    JavaVM* older  # the VM that this process started before
+    void* handles

@@ -11,5 +11,6 @@ cdef extern void* open_jdk_library(VM* vm, const char* name) noexcept nogil
 cdef extern void* find_symbol(VM* vm, void* library, const char* name) noexcept nogil
 # Why this OS thread last failed to load a library.
 cdef extern const char* library_error() noexcept nogil
-# The name to give open_jdk_library if the path leads to one of the JDK's libraries, else NULL.
-cdef extern const char* jdk_library_name(VM* vm, const char* path) noexcept nogil
+# As dlopen and dlclose, except that a library of the JDK stands for the VM's copy of it.
+cdef extern void* open_library(VM* vm, const char* path, int mode) noexcept nogil
+cdef extern int close_library(VM* vm, void* library) noexcept nogil

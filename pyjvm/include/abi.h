@@ -1,0 +1,36 @@
+/* Calls between the VM and C functions whose signatures are known only at run time.
+ *
+ * The arguments and results of a call are an array of words: first one for each register, then
+ * the stack. The header for the processor says which register each word is. */
+#pragma once
+#include "types.h"
+
+enum {
+    FIRST_FLOAT_WORD = 8, /* the words before it are the integer registers */
+    FLOAT_REGISTERS = 8,
+    EXTRA_WORD = 16, /* a register that carries no ordinary argument */
+    FIRST_STACK_WORD = 18,
+    TRAMPOLINE_SIZE = 16,
+};
+
+/* Loads the registers and the stack from the words, calls, and stores the result registers. */
+void call_with_words(void *function, u64 *words, u64 stack_words);
+
+/* What follows a copy of TRAMPOLINE in memory. A call of that copy calls `handler`, and then
+ * returns what is in the words. */
+typedef struct Callback {
+    void (*entry)(void); /* always enter_callback */
+    void (*handler)(struct Callback *callback, u64 *words);
+} Callback;
+void enter_callback(void);
+
+#define ASSEMBLY_FUNCTION(name, body)                                                    \
+    ".pushsection .text\n.globl " name "\n.hidden " name "\n.type " name ", %function\n" \
+    ".p2align 4\n" name ":\n.cfi_startproc\n" body ".cfi_endproc\n"                      \
+    ".size " name ", .-" name "\n.popsection\n"
+
+#if defined(__x86_64__)
+#include "abi_x86_64.h"
+#else
+#include "abi_aarch64.h"
+#endif

@@ -1,0 +1,80 @@
+/* The passage between the VM and native code, for Cython and for the generated glue alike.
+ *
+ * Objects never move, so a local reference is the object's address, which is also listed in
+ * Thread.local_references to keep it alive. Thread.jni is the index at which the current frame
+ * of that list starts. A global or weak reference is the tagged address of a cell. */
+#pragma once
+#include "runtime.h"
+
+enum { HANDLE_WEAK = 1, HANDLE_GLOBAL = 2, HANDLE_TAGS = 3 };
+
+typedef struct {
+    const char *name;
+    void *function;  /* for native code to call */
+    NativeBody body; /* for Java to call */
+} Binding;
+
+typedef struct {
+    const Binding *rows; /* sorted by name */
+    u64 count;
+} BindingTable;
+
+typedef struct {
+    Thread *caller;
+    void *frame;
+} NativeScope;
+
+extern const BindingTable supplied_natives, library_exports;
+extern const void *const jni_table[];
+extern __thread Thread *native_caller;
+
+void enter_native(Thread *thread);
+void enter_vm(Thread *thread);
+void vector_append(Vector *vector, const void *item);
+Thread *calling_thread(void);
+Object *enter_from_native(Thread *thread);
+void return_to_native(Thread *thread, Object *earlier);
+u64 refuse_export(const char *name);
+
+INLINE void *jni_environment(Thread *thread) {
+    thread->jni_functions = jni_table;
+    return &thread->jni_functions;
+}
+
+INLINE Thread *thread_of_environment(void *env) {
+    return (Thread *)((char *)env - __builtin_offsetof(Thread, jni_functions));
+}
+
+INLINE Object *resolve_handle(const void *handle) {
+    return (u64)handle & HANDLE_TAGS ? *(Object **)((u64)handle & ~(u64)HANDLE_TAGS)
+                                     : (Object *)handle;
+}
+
+INLINE void *new_local(Thread *thread, Object *object) {
+    if (object) vector_append(&thread->local_references, object);
+    return object;
+}
+
+INLINE void *begin_native(Thread *thread, NativeScope *scope) {
+    /* Our callers' registers go on the stack, where the collector finds them whatever the
+     * native code does between its calls of the VM. */
+    __builtin_unwind_init();
+    scope->caller = native_caller;
+    scope->frame = thread->jni;
+    native_caller = thread;
+    thread->jni = (void *)(u64)thread->local_references.count;
+    enter_native(thread);
+    return jni_environment(thread);
+}
+
+INLINE void end_native(Thread *thread, NativeScope *scope) {
+    enter_vm(thread);
+    thread->local_references.count = (u64)thread->jni;
+    thread->jni = scope->frame;
+    native_caller = scope->caller;
+}
+
+/* What JNI passes after the JNIEnv*: the class, or the receiver, which leaves the arguments. */
+INLINE Object *take_subject(Method *method, Value **arguments) {
+    return method->access & ACC_STATIC ? method->owner->shape.mirror : (*arguments)++->p;
+}

@@ -1,0 +1,39 @@
+"""The C calling convention of this processor. See include/abi.h."""
+
+from pyjvm.heap.layout cimport Value
+from pyjvm.system.types cimport i8, i16, u8, u16, u64
+
+cdef extern from "abi.h" nogil:
+    enum: INTEGER_REGISTERS, FLOAT_REGISTERS
+    enum: FIRST_FLOAT_WORD, EXTRA_WORD, FIRST_STACK_WORD, INTEGER_RESULT_WORD
+    enum: STORAGE_INTEGER, STORAGE_VECTOR, STORAGE_STACK, STORAGE_PLACEHOLDER
+    enum: TRAMPOLINE_SIZE
+    const char* TRAMPOLINE
+
+    ctypedef struct Callback:
+        void (*entry)() noexcept nogil
+        void (*handler)(Callback* callback, u64* words) noexcept nogil
+
+    void call_with_words(void* function, u64* words, u64 stack_words)
+    void enter_callback()
+    # -1 for a register that calls do not use.
+    int integer_register_word(int number)
+
+cdef enum:
+    # The registers, and a stack with all that a Java method can be given.
+    CALL_WORDS = 280
+
+
+cdef inline Value value_from_c(u64 word, char type) noexcept nogil:
+    """C leaves the bits above a narrow value undefined."""
+    cdef Value value
+    value.bits = word
+    if type == c'Z':
+        value.l = <u8>word != 0
+    elif type == c'B':
+        value.l = <i8>word
+    elif type == c'C':
+        value.l = <u16>word
+    elif type == c'S':
+        value.l = <i16>word
+    return value
