@@ -13,3 +13,5 @@ cdef extern void monitor_wait(Thread* thread, Object* obj, i64 millis) noexcept 
 cdef extern void monitor_notify(Thread* thread, Object* obj, bint everyone) noexcept nogil
 cdef extern bint monitor_is_held(Thread* thread, Object* obj) noexcept nogil
 cdef extern i32 identity_hash(Thread* thread, Object* obj) noexcept nogil
+# The platform Thread that holds the monitor, or NULL. The world must be stopped.
+cdef extern Thread* monitor_owner(VM* vm, Object* obj) noexcept nogil

@@ -1,0 +1,43 @@
+"""The heap's sizes. Only objects count against the maximum, never the gaps between them."""
+
+from pyjvm.heap.space cimport discard_free_blocks
+
+cdef enum:
+    SMALLEST_NURSERY = 8 << 20  # stays in the last-level cache
+    LARGEST_NURSERY = 256 << 20
+    GROW_PERCENT = 4  # pauses that take more of the time than this double the nursery
+    SHRINK_PERMILLE = 3
+    LEAST_OLD_GROWTH = 48 << 20
+    SPARE_PERCENT = 2
+
+
+cdef u64 room_left(Heap* heap) noexcept nogil:
+    return heap.maximum - min(heap.old_bytes, heap.maximum)
+
+
+cdef void set_limits(Sizing* sizing, Heap* heap) noexcept nogil:
+    sizing.nursery = max(min(sizing.nursery, heap.maximum // 2, LARGEST_NURSERY), SMALLEST_NURSERY)
+    heap.young_limit = min(sizing.nursery, room_left(heap))
+    heap.used_goal = 2 * (heap.old_bytes + sizing.nursery)
+
+
+cdef public void resize_after_young(
+    Sizing* sizing, Heap* heap, i64 pause_nanos, i64 running_nanos
+) noexcept nogil:
+    if pause_nanos * 100 > running_nanos * GROW_PERCENT:
+        sizing.nursery *= 2
+    elif pause_nanos * 1000 < running_nanos * SHRINK_PERMILLE:
+        sizing.nursery -= sizing.nursery // 4
+    set_limits(sizing, heap)
+
+
+cdef public void resize_after_full(Sizing* sizing, Heap* heap) noexcept nogil:
+    cdef u64 growth = min(
+        max(heap.old_bytes, sizing.nursery, LEAST_OLD_GROWTH), room_left(heap) // 4 * 3)
+    sizing.old_limit = heap.old_bytes + growth
+    set_limits(sizing, heap)
+    discard_free_blocks(heap, min(growth + heap.young_limit, room_left(heap)))
+
+
+cdef public bint has_room(Heap* heap, u64 size) noexcept nogil:
+    return size + heap.maximum // 100 * SPARE_PERCENT <= room_left(heap)

@@ -1,0 +1,157 @@
+"""Chunks of address space, and finding blocks in them."""
+
+from libc.stdlib cimport free
+
+from pyjvm.system.containers cimport vector_append, vector_remove
+from pyjvm.system.memory cimport align_up, allocate, map_low, unmap_low
+from pyjvm.system.pages cimport HUGE_PAGE, discard_pages, prefer_huge_pages, reserve_pages
+
+cdef enum:
+    SMALLEST_CHUNK = 64 << 20
+
+
+cdef public Heap* heap_create(u64 maximum) noexcept nogil:
+    cdef size_t span = <size_t>1 << ADDRESS_BITS
+    cdef size_t cards = span >> CARD_SHIFT, blocks = span >> BLOCK_SHIFT
+    maximum = min(maximum, span)
+    # An object is on the mark stack at most once, where it takes half its least size.
+    cdef char* tables = reserve_pages(
+        cards * sizeof(Marks) + cards + blocks * sizeof(Block) + maximum + HUGE_PAGE)
+    if tables == NULL:
+        return NULL
+    cdef Heap* heap = <Heap*>allocate(sizeof(Heap))
+    heap.marks = <Marks*>tables
+    heap.cards = <u8*>(heap.marks + cards)
+    heap.blocks = <Block*>(heap.cards + cards)
+    heap.mark_stack = <u32*>(heap.blocks + blocks)
+    heap.maximum = maximum
+    marks_at(heap, NULL).live = granule_bit(NULL)  # so that marking needs no test for null
+    return heap
+
+
+cdef bint are_free(Heap* heap, char* start, char* end) noexcept nogil:
+    while start < end and block_at(heap, start).state == BLOCK_FREE:
+        start += BLOCK_SIZE
+    return start == end
+
+
+cdef void set_untouched(Heap* heap, char* start, char* end, BlockState state) noexcept nogil:
+    cdef Block* block
+    while start < end:
+        block = block_at(heap, start)
+        if block.state == BLOCK_FREE and not block.is_zeroed:
+            heap.committed_bytes -= BLOCK_SIZE
+        block.state = state
+        block.is_zeroed = True
+        start += BLOCK_SIZE
+
+
+cdef void drop_empty_chunks(Heap* heap) noexcept nogil:
+    cdef Chunk* chunk
+    cdef u32 i
+    for i in reversed(range(heap.chunks.count)):
+        chunk = chunk_at(heap, i)
+        if are_free(heap, chunk.start, chunk.end):
+            set_untouched(heap, chunk.start, chunk.end, BLOCK_OUTSIDE)
+            unmap_low(chunk.start, chunk.end - chunk.start)
+            vector_remove(&heap.chunks, chunk)
+            free(chunk)
+
+
+cdef char* add_chunk(Heap* heap, size_t needed) noexcept nogil:
+    """Chunks grow with the heap, so that they stay few."""
+    drop_empty_chunks(heap)  # they have just proved too small
+    cdef size_t size = align_up(max(needed, heap.used_bytes // 4, SMALLEST_CHUNK), HUGE_PAGE)
+    cdef char* start = map_low(size, HUGE_PAGE)
+    if start == NULL:
+        return NULL
+    prefer_huge_pages(start, size)
+    set_untouched(heap, start, start + size, BLOCK_FREE)
+    cdef Chunk* chunk = <Chunk*>allocate(sizeof(Chunk))
+    chunk[0] = Chunk(start, start + size, start, start)
+    vector_append(&heap.chunks, chunk)
+    return start
+
+
+cdef char* find_run(Heap* heap, char* start, char* end, size_t size) noexcept nogil:
+    cdef char* address = start
+    while address < end:
+        address += BLOCK_SIZE
+        if block_at(heap, address - 1).state != BLOCK_FREE:
+            start = address
+        elif <size_t>(address - start) == size:
+            return start
+    return NULL
+
+
+cdef char* find_free_blocks(Heap* heap, size_t size, bint from_start) noexcept nogil:
+    """Each collection restarts the search, so the same cached memory is used over and over."""
+    cdef Chunk* chunk
+    cdef char** cursor
+    cdef char* found
+    cdef u32 i
+    for i in range(heap.chunks.count):
+        chunk = chunk_at(heap, i)
+        cursor = &chunk.next_block if size == BLOCK_SIZE else &chunk.next_run
+        found = find_run(heap, chunk.next_block if from_start else cursor[0], chunk.end, size)
+        cursor[0] = found + size if found else chunk.end
+        if found:
+            return found
+    return NULL
+
+
+cdef public char* take_free_blocks(Heap* heap, size_t count) noexcept nogil:
+    cdef size_t size = count << BLOCK_SHIFT, i
+    cdef char* start = find_free_blocks(heap, size, False)
+    if start == NULL:
+        start = find_free_blocks(heap, size, True)
+    if start == NULL:
+        start = add_chunk(heap, size)
+    if start == NULL:
+        return NULL
+    cdef Block* blocks = block_at(heap, start)
+    for i in range(count):
+        blocks[i].state = BLOCK_YOUNG
+        if blocks[i].is_zeroed:
+            heap.committed_bytes += BLOCK_SIZE
+        vector_append(&heap.handed_out, start + (i << BLOCK_SHIFT))
+    heap.used_bytes += size
+    heap.young_bytes += size
+    return start
+
+
+cdef public char* take_recyclable_block(Heap* heap) noexcept nogil:
+    """Small holes make allocation slow, so they are filled only as memory gets tight."""
+    cdef int grade, grades = GRADES
+    if heap.used_bytes < heap.maximum:
+        grades = 1 if heap.used_bytes < heap.used_goal else GRADES - 1
+    cdef Vector* blocks
+    cdef char* start
+    for grade in range(grades):
+        blocks = &heap.recyclable[grade]
+        if blocks.count:
+            blocks.count -= 1
+            start = <char*>blocks.items[blocks.count]
+            vector_append(&heap.handed_out, start)
+            heap.young_bytes += (
+                BLOCK_SIZE - (block_at(heap, start).live_granules << REFERENCE_SHIFT))
+            return start
+    return NULL
+
+
+cdef public void discard_free_blocks(Heap* heap, u64 spare) noexcept nogil:
+    """Whole huge pages go, the last that would be used again first."""
+    cdef Chunk* chunk
+    cdef char* page
+    cdef u64 committed
+    cdef u32 i
+    for i in reversed(range(heap.chunks.count)):
+        chunk = chunk_at(heap, i)
+        page = chunk.end
+        while page > chunk.start and heap.committed_bytes > heap.used_bytes + spare:
+            page -= HUGE_PAGE
+            if are_free(heap, page, page + HUGE_PAGE):
+                committed = heap.committed_bytes
+                set_untouched(heap, page, page + HUGE_PAGE, BLOCK_FREE)
+                if heap.committed_bytes != committed:
+                    discard_pages(page, HUGE_PAGE)

@@ -1,0 +1,99 @@
+"""Sweeping, from the mark bits alone."""
+
+from libc.string cimport memset
+
+from pyjvm.heap.layout cimport CARD_SHIFT, REFERENCE_SHIFT, expand
+from pyjvm.heap.space cimport (
+    BLOCK_CARDS, BLOCK_FREE, BLOCK_OLD, BLOCK_SIZE, CARD_GRANULES, GRADES, Block, Chunk, Marks,
+    block_at, chunk_at, is_marked, marks_at, next_granule,
+)
+from pyjvm.system.containers cimport vector_append
+from pyjvm.system.types cimport u32, u64
+
+cdef extern from * nogil:
+    """
+    /* The least mean size of the holes in a block of each grade. */
+    static const unsigned GRADE_HOLES[] = {1024, 256, 96, 32};
+    """
+    const u32* GRADE_HOLES
+    u32 count_ones "__builtin_popcountl"(u64 bits)
+
+cdef enum:
+    LEAST_RECYCLED = BLOCK_SIZE // 16  # free bytes that make a block worth a visit
+    POISON = 0xFD  # as a class or a reference, it names the top of the low range, seldom mapped
+
+
+cdef void poison_holes(Heap* heap, char* start) noexcept nogil:
+    cdef char* block_end = start + BLOCK_SIZE
+    cdef char* end = start
+    while end < block_end:
+        start = next_granule(heap, end, block_end, False)
+        end = next_granule(heap, start, block_end, True)
+        memset(start, POISON, end - start)
+
+
+cdef void offer_for_recycling(Heap* heap, char* start, u32 free_bytes, u32 holes) noexcept nogil:
+    cdef int grade
+    if free_bytes >= LEAST_RECYCLED:
+        for grade in range(GRADES):
+            if free_bytes >= holes * GRADE_HOLES[grade]:
+                vector_append(&heap.recyclable[grade], start)
+                return
+
+
+cdef void sweep_block(Heap* heap, char* start, bint poison) noexcept nogil:
+    cdef Block* block = block_at(heap, start)
+    cdef Marks* marks = marks_at(heap, start)
+    cdef u32 granules = 0, holes = 0, i
+    cdef u64 live, follows_live = 1
+    for i in range(BLOCK_CARDS):
+        live = marks[i].live
+        marks[i].starts &= live
+        if live == 0:
+            holes += follows_live
+        elif ~live == 0:
+            granules += CARD_GRANULES
+        else:
+            granules += count_ones(live)
+            holes += count_ones(~live & (live << 1 | follows_live))
+        follows_live = live >> (CARD_GRANULES - 1)
+    memset(heap.cards + (<size_t>start >> CARD_SHIFT), 0, BLOCK_CARDS)
+    heap.old_bytes += (<u64>granules - block.live_granules) << REFERENCE_SHIFT
+    block.live_granules = granules
+    if not is_marked(heap, expand(block.large)):
+        block.large = 0
+    if poison:
+        poison_holes(heap, start)
+    if granules:
+        block.state = BLOCK_OLD
+        offer_for_recycling(heap, start, BLOCK_SIZE - (granules << REFERENCE_SHIFT), holes)
+    else:
+        block.state = BLOCK_FREE
+        heap.used_bytes -= BLOCK_SIZE
+
+
+cdef void sweep_chunk(Heap* heap, Chunk* chunk, bint poison) noexcept nogil:
+    cdef char* block = chunk.end
+    while block > chunk.start:
+        block -= BLOCK_SIZE
+        if block_at(heap, block).state != BLOCK_FREE:
+            sweep_block(heap, block, poison)
+
+
+cdef public void sweep_heap(Heap* heap, bint is_full, bint poison) noexcept nogil:
+    """Goes backwards, since the block offered last is recycled first."""
+    cdef Chunk* chunk
+    cdef u32 i
+    if is_full:
+        for i in range(GRADES):
+            heap.recyclable[i].count = 0
+    else:
+        for i in reversed(range(heap.handed_out.count)):
+            sweep_block(heap, <char*>heap.handed_out.items[i], poison)
+    for i in reversed(range(heap.chunks.count)):
+        chunk = chunk_at(heap, i)
+        chunk.next_block = chunk.next_run = chunk.start
+        if is_full:
+            sweep_chunk(heap, chunk, poison)
+    heap.handed_out.count = 0
+    heap.young_bytes = 0

@@ -1,0 +1,1 @@
+"""The natives of the heap: objects, references and the collector."""

@@ -1,0 +1,296 @@
+"""Running collections, and choosing which kind to run."""
+
+from libc.stdio cimport fflush, printf, stdout
+from posix.unistd cimport _exit
+
+from pyjvm.heap.buffers cimport allocate_slowly, allocated_bytes, retire_buffers
+from pyjvm.heap.marking cimport Marker, clear_marks, find_object, mark_from_cards, mark_object
+from pyjvm.heap.sizing cimport Sizing, has_room, resize_after_full, resize_after_young
+from pyjvm.heap.space cimport BLOCK_SIZE, Heap, heap_create, is_marked
+from pyjvm.heap.sweeping cimport sweep_heap
+from pyjvm.runtime.exceptions cimport throw_out_of_memory
+from pyjvm.runtime.flags cimport flag
+from pyjvm.runtime.references cimport KEEP_NO_SOFT, References, process_references
+from pyjvm.runtime.roots cimport trace_thread
+from pyjvm.runtime.thread_records cimport Registry, registry_of
+from pyjvm.runtime.threads cimport (
+    enter_native, enter_vm, mounted_on, platform_threads, resume_the_world, stop_the_world,
+)
+from pyjvm.system.containers cimport Vector, vector_append
+from pyjvm.system.events cimport NO_DEADLINE
+from pyjvm.system.locks cimport Lock, lock_acquire, lock_release, monotonic_nanos
+from pyjvm.system.memory cimport allocate
+from pyjvm.system.types cimport UNLIKELY, u32
+
+cdef enum Kind:
+    YOUNG
+    FULL
+    LAST_RESORT  # a full one that clears every soft reference
+
+cdef enum:
+    MEGABYTE = 1 << 20
+    SOFT_MILLIS_PER_FREE_MEGABYTE = 1000
+    OUT_OF_MEMORY_STATUS = 3
+    # Under CollectAtEveryChance, so many allocations collect; then the gap between collections
+    # doubles at each period, so that a program that allocates gigabytes still ends.
+    STRESS_COLLECTIONS = 40000
+    STRESS_PERIOD = 2000
+    STRESS_DOUBLINGS = 24
+
+cdef struct Collector:
+    Tracer tracer
+    Marker marker
+    Sizing sizing
+    References references
+    Vector roots  # of the collection under way
+    Lock lock  # for the next four
+    Vector kept_forever
+    u32 kept_and_old
+    Vector root_tracers
+    Vector weak_tables
+    u64 collections[2]
+    i64 pause_nanos[2]
+    Pause last[2]
+    i64 resumed_nanos
+    bint is_logged
+    bint is_stressed
+
+
+cdef inline Collector* collector_of(VM* vm) noexcept nogil:
+    return <Collector*>vm.collection
+
+
+cdef void visit_root(Tracer* tracer, const void* word) noexcept nogil:
+    cdef Collector* collector = <Collector*>tracer
+    cdef Heap* heap = collector.marker.heap
+    cdef Object* obj = find_object(heap, word)
+    if obj and (tracer.is_full or not is_marked(heap, obj)):
+        vector_append(&collector.roots, obj)
+
+
+cdef bint has_survived(Tracer* tracer, const Object* obj) noexcept nogil:
+    return is_marked((<Collector*>tracer).marker.heap, obj)
+
+
+cdef public bint collection_start(VM* vm) noexcept nogil:
+    cdef Heap* heap = heap_create(flag(vm, "MaxHeapSize"))
+    if heap == NULL:
+        return False
+    cdef Collector* collector = <Collector*>allocate(sizeof(Collector))
+    collector.tracer.visit = visit_root
+    collector.tracer.is_alive = has_survived
+    collector.tracer.vm = vm
+    collector.marker.heap = heap
+    collector.marker.top = heap.mark_stack
+    collector.references.start_nanos = collector.resumed_nanos = monotonic_nanos()
+    collector.is_logged = flag(vm, "PrintGC")
+    collector.is_stressed = flag(vm, "CollectAtEveryChance")
+    resize_after_full(&collector.sizing, heap)
+    vm.heap = heap
+    vm.collection = collector
+    return True
+
+
+cdef void append_locked(Collector* collector, Vector* vector, const void* item) noexcept nogil:
+    lock_acquire(&collector.lock)
+    vector_append(vector, item)
+    lock_release(&collector.lock)
+
+
+cdef public void keep_forever(VM* vm, Object* obj) noexcept nogil:
+    append_locked(collector_of(vm), &collector_of(vm).kept_forever, obj)
+
+
+cdef public void add_roots(VM* vm, TraceFunction trace) noexcept nogil:
+    append_locked(collector_of(vm), &collector_of(vm).root_tracers, <void*>trace)
+
+
+cdef public void add_weak_table(VM* vm, TraceFunction sweep) noexcept nogil:
+    append_locked(collector_of(vm), &collector_of(vm).weak_tables, <void*>sweep)
+
+
+cdef public References* references_of(Thread* thread) noexcept nogil:
+    return &collector_of(thread.vm).references
+
+
+cdef void call_each(const Vector* functions, Tracer* tracer) noexcept nogil:
+    cdef u32 i
+    for i in range(functions.count):
+        (<TraceFunction>functions.items[i])(tracer)
+
+
+cdef void find_roots(Collector* collector) noexcept nogil:
+    cdef Tracer* tracer = &collector.tracer
+    cdef const Vector* threads = platform_threads(tracer.vm)
+    cdef u32 i
+    collector.roots.count = 0
+    for i in range(threads.count):
+        retire_buffers(&mounted_on(<Thread*>threads.items[i]).mutator)
+        trace_thread(<Thread*>threads.items[i], tracer)
+    for i in range(0 if tracer.is_full else collector.kept_and_old, collector.kept_forever.count):
+        visit_root(tracer, collector.kept_forever.items[i])
+    collector.kept_and_old = collector.kept_forever.count
+    call_each(&collector.root_tracers, tracer)
+
+
+cdef i64 soft_millis(Heap* heap, Kind kind) noexcept nogil:
+    if kind == FULL:
+        return (
+            (heap.maximum - min(heap.old_bytes, heap.maximum)) // MEGABYTE
+            * SOFT_MILLIS_PER_FREE_MEGABYTE)
+    return NO_DEADLINE if kind == YOUNG else KEEP_NO_SOFT
+
+
+cdef void mark_and_sweep(Collector* collector, Kind kind) noexcept nogil:
+    cdef Marker* marker = &collector.marker
+    cdef u32 i
+    collector.tracer.is_full = kind != YOUNG
+    marker.referent_offset = collector.tracer.vm.known.referent
+    find_roots(collector)
+    if kind == YOUNG:
+        mark_from_cards(marker)
+    else:
+        clear_marks(marker.heap)
+    for i in range(collector.roots.count):
+        mark_object(marker, <Object*>collector.roots.items[i])
+    process_references(&collector.references, marker, soft_millis(marker.heap, kind))
+    call_each(&collector.weak_tables, &collector.tracer)
+    sweep_heap(marker.heap, kind != YOUNG, collector.is_stressed)
+
+
+cdef inline u64 collection_count(Collector* collector) noexcept nogil:
+    return collector.collections[<int>YOUNG] + collector.collections[<int>FULL]
+
+
+cdef void collect(Collector* collector, Kind kind, const char* cause) noexcept nogil:
+    cdef Heap* heap = collector.marker.heap
+    cdef u64 before = heap.old_bytes + heap.young_bytes
+    cdef i64 start = monotonic_nanos()
+    mark_and_sweep(collector, kind)
+    cdef i64 pause = monotonic_nanos() - start
+    if kind == YOUNG:
+        resize_after_young(&collector.sizing, heap, pause, start - collector.resumed_nanos)
+    else:
+        resize_after_full(&collector.sizing, heap)
+    collector.resumed_nanos = start + pause
+    if collector.is_logged:
+        printf(
+            "[%.3fs][info][gc] GC(%lu) Pause %s (%s) %luM->%luM(%luM) %.3fms\n",
+            (start + pause - collector.references.start_nanos) / 1e9, collection_count(collector),
+            <const char*>"Young" if kind == YOUNG else <const char*>"Full", cause,
+            before // MEGABYTE, heap.old_bytes // MEGABYTE, heap.committed_bytes // MEGABYTE,
+            pause / 1e6)
+        fflush(stdout)
+    collector.collections[kind != YOUNG] += 1
+    collector.pause_nanos[kind != YOUNG] += pause
+    collector.last[kind != YOUNG] = Pause(start, start + pause, before, heap.old_bytes)
+
+
+cdef public void collect_all(Thread* thread) noexcept nogil:
+    stop_the_world(thread)
+    enter_native(thread)
+    collect(collector_of(thread.vm), FULL, "System.gc()")
+    enter_vm(thread)
+    resume_the_world(thread)
+
+
+cdef bint make_room(Collector* collector, u64 size, Kind first) noexcept nogil:
+    """Tries ever more thorough collections."""
+    cdef Heap* heap = collector.marker.heap
+    cdef int kind
+    if heap.old_bytes > collector.sizing.old_limit:
+        first = max(first, FULL)
+    for kind in range(first, LAST_RESORT + 1):
+        collect(collector, <Kind>kind, "Allocation Failure")
+        if has_room(heap, size):
+            return True
+    return False
+
+
+cdef void* collect_and_allocate(Thread* thread, u64 size, Kind first) noexcept nogil:
+    """The thread stays in the VM state as the world resumes, so the room that it made is its."""
+    cdef Collector* collector = collector_of(thread.vm)
+    cdef Heap* heap = collector.marker.heap
+    cdef u64 count = collection_count(collector)
+    cdef void* memory = NULL
+    stop_the_world(thread)
+    if collection_count(collector) != count:
+        memory = allocate_slowly(heap, &thread.mutator, size, False)
+    cdef bint is_possible = memory != NULL
+    if not is_possible:
+        enter_native(thread)
+        is_possible = make_room(collector, size, first)
+        enter_vm(thread)
+    resume_the_world(thread)
+    if is_possible and memory == NULL:
+        memory = allocate_slowly(heap, &thread.mutator, size, True)
+        if memory == NULL and first != LAST_RESORT:
+            return collect_and_allocate(thread, size, LAST_RESORT)
+    return memory
+
+
+cdef void* allocate_under_stress(Thread* thread, u64 size) noexcept nogil:
+    """Full collections get as much time as the others do."""
+    cdef Collector* collector = collector_of(thread.vm)
+    cdef Heap* heap = collector.marker.heap
+    cdef u64 count = collection_count(collector), gap = 0
+    cdef i64* spent = collector.pause_nanos
+    cdef void* memory = NULL
+    if count > STRESS_COLLECTIONS:
+        gap = <u64>8 << min((count - STRESS_COLLECTIONS) // STRESS_PERIOD, STRESS_DOUBLINGS)
+    if gap > BLOCK_SIZE and heap.young_bytes < gap:
+        memory = allocate_slowly(heap, &thread.mutator, size, False)
+    if memory == NULL:
+        memory = collect_and_allocate(
+            thread, size, FULL if spent[<int>FULL] < spent[<int>YOUNG] else YOUNG)
+    thread.mutator.limit = min(thread.mutator.limit, thread.mutator.top + gap)
+    return memory
+
+
+cdef public void* allocate_or_collect(Thread* thread, u64 size) noexcept nogil:
+    cdef Collector* collector = collector_of(thread.vm)
+    cdef Heap* heap = collector.marker.heap
+    cdef void* memory
+    if UNLIKELY(size > heap.maximum):
+        memory = NULL
+    elif UNLIKELY(collector.is_stressed):
+        memory = allocate_under_stress(thread, size)
+    else:
+        memory = allocate_slowly(heap, &thread.mutator, size, False)
+        if memory == NULL:
+            memory = collect_and_allocate(thread, size, YOUNG)
+    if memory == NULL:
+        run_out_of_memory(thread, "Java heap space")
+    return memory
+
+
+cdef public void run_out_of_memory(Thread* thread, const char* message) noexcept nogil:
+    if flag(thread.vm, "ExitOnOutOfMemoryError"):
+        printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message)
+        fflush(stdout)
+        _exit(OUT_OF_MEMORY_STATUS)
+    throw_out_of_memory(thread, message)
+
+
+cdef public HeapUsage heap_usage(VM* vm) noexcept nogil:
+    """The bytes that may be allocated before the next collection count as committed."""
+    cdef Collector* collector = collector_of(vm)
+    cdef Heap* heap = collector.marker.heap
+    cdef HeapUsage usage
+    usage.maximum = heap.maximum
+    usage.used = min(heap.old_bytes + heap.young_bytes, heap.maximum)
+    usage.committed = min(
+        max(heap.committed_bytes, heap.old_bytes + heap.young_limit, usage.used), heap.maximum)
+    usage.collections = collector.collections
+    usage.pause_nanos = collector.pause_nanos
+    usage.last = collector.last
+    return usage
+
+
+cdef public u64 total_allocated_bytes(VM* vm) noexcept nogil:
+    cdef Registry* registry = registry_of(vm)
+    cdef u64 total = registry.allocated_by_dead
+    cdef u32 i
+    for i in range(registry.platform_threads.count):
+        total += allocated_bytes(&mounted_on(<Thread*>registry.platform_threads.items[i]).mutator)
+    return total

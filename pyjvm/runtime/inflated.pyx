@@ -1,0 +1,151 @@
+"""Blocking on monitors. A free monitor goes to whoever asks first, not to the longest waiter."""
+
+from pyjvm.runtime.java_threads cimport (
+    STATUS_BLOCKED, STATUS_RUNNABLE, STATUS_TIMED_WAITING, STATUS_WAITING, ThreadStatus,
+)
+from pyjvm.runtime.parking cimport block_until, set_thread_status
+from pyjvm.runtime.thread_records cimport Carrier, carrier_of
+from pyjvm.system.atomics cimport full_fence, load_acquire, spin_pause, store_release
+from pyjvm.system.events cimport NANOS_PER_MILLI, NO_DEADLINE, deadline_after, event_signal
+from pyjvm.system.locks cimport lock_acquire, lock_release
+
+cdef enum:
+    SPINS = 100
+
+
+cdef void enqueue(WaiterQueue* queue, Waiter* waiter) noexcept nogil:
+    waiter.queue = queue
+    waiter.previous = queue.last
+    waiter.next = NULL
+    waiter.is_woken = False
+    if queue.last:
+        queue.last.next = waiter
+    else:
+        queue.first = waiter
+    queue.last = waiter
+
+
+cdef void dequeue(Waiter* waiter) noexcept nogil:
+    if waiter.queue == NULL:
+        return
+    if waiter.previous:
+        waiter.previous.next = waiter.next
+    else:
+        waiter.queue.first = waiter.next
+    if waiter.next:
+        waiter.next.previous = waiter.previous
+    else:
+        waiter.queue.last = waiter.previous
+    waiter.queue = NULL
+
+
+cdef public void wake_successor(Monitor* monitor) noexcept nogil:
+    cdef Carrier* carrier = NULL
+    lock_acquire(&monitor.lock)
+    cdef Waiter* waiter = monitor.entering.first
+    if waiter and not monitor.successor:
+        dequeue(waiter)
+        monitor.successor = waiter
+        carrier = carrier_of(waiter.thread)
+        store_release(&waiter.is_woken, True)
+    lock_release(&monitor.lock)
+    if carrier:
+        event_signal(&carrier.wake_up)
+
+
+cdef bint spin_to_own(Thread* thread, Monitor* monitor) noexcept nogil:
+    cdef int _spin
+    for _spin in range(SPINS):
+        if not load_acquire(&monitor.owner) and try_own(thread, monitor):
+            return True
+        spin_pause()
+    return False
+
+
+cdef void move(Monitor* monitor, Waiter* waiter, WaiterQueue* queue) noexcept nogil:
+    """Puts the waiter in that queue. With none, it has done with the monitor."""
+    lock_acquire(&monitor.lock)
+    if monitor.successor == waiter:
+        monitor.successor = NULL
+    if queue == NULL:
+        dequeue(waiter)
+        monitor.users -= 1
+    elif waiter.queue != queue:
+        dequeue(waiter)
+        enqueue(queue, waiter)
+    lock_release(&monitor.lock)
+    full_fence()
+
+
+cdef void join(Thread* thread, Monitor* monitor, Waiter* waiter, WaiterQueue* queue) noexcept nogil:
+    waiter.thread = thread
+    waiter.object = monitor.object
+    lock_acquire(&monitor.lock)
+    monitor.users += 1
+    enqueue(queue, waiter)
+    lock_release(&monitor.lock)
+    full_fence()
+
+
+cdef void block(Waiter* waiter, ThreadStatus status, i64 deadline) noexcept nogil:
+    cdef Thread* thread = waiter.thread
+    cdef Carrier* carrier = carrier_of(thread)
+    carrier.monitor = waiter.object
+    carrier.blocked_count += status == STATUS_BLOCKED
+    carrier.waited_count += status != STATUS_BLOCKED
+    block_until(
+        thread, &waiter.is_woken, deadline, NULL if status == STATUS_BLOCKED else thread.object)
+    carrier.monitor = NULL
+
+
+cdef void compete(Thread* thread, Monitor* monitor, Waiter* waiter) noexcept nogil:
+    """Returns as the owner. The waiter is queued before its last try, so no exit misses it."""
+    while not spin_to_own(thread, monitor):
+        move(monitor, waiter, &monitor.entering)
+        if try_own(thread, monitor):
+            break
+        set_thread_status(thread.vm, thread.carrier, STATUS_BLOCKED)
+        block(waiter, STATUS_BLOCKED, NO_DEADLINE)
+    move(monitor, waiter, NULL)
+    set_thread_status(thread.vm, thread.carrier, STATUS_RUNNABLE)
+
+
+cdef public void enter_contended(Thread* thread, Monitor* monitor) noexcept nogil:
+    cdef Waiter waiter
+    if not spin_to_own(thread, monitor):
+        join(thread, monitor, &waiter, &monitor.entering)
+        compete(thread, monitor, &waiter)
+
+
+cdef public bint wait_inflated(Thread* thread, Monitor* monitor, i64 millis) noexcept nogil:
+    cdef Waiter waiter
+    cdef u64 reentries = monitor.reentries
+    cdef ThreadStatus status = STATUS_TIMED_WAITING if millis else STATUS_WAITING
+    join(thread, monitor, &waiter, &monitor.waiting)
+    set_thread_status(thread.vm, thread.carrier, status)
+    monitor.reentries = 0
+    disown(monitor)
+    block(&waiter, status, deadline_after(millis, NANOS_PER_MILLI) if millis else NO_DEADLINE)
+    lock_acquire(&monitor.lock)
+    cdef bint is_notified = waiter.queue != &monitor.waiting
+    dequeue(&waiter)
+    lock_release(&monitor.lock)
+    compete(thread, monitor, &waiter)
+    monitor.reentries = reentries
+    return is_notified
+
+
+cdef public void notify_inflated(Monitor* monitor, bint everyone) noexcept nogil:
+    """Those notified are not woken until the monitor is free."""
+    cdef Waiter* waiter
+    if not load_pointer(&monitor.waiting.first):
+        return
+    lock_acquire(&monitor.lock)
+    while monitor.waiting.first:
+        waiter = monitor.waiting.first
+        dequeue(waiter)
+        enqueue(&monitor.entering, waiter)
+        set_thread_status(waiter.thread.vm, waiter.thread.carrier, STATUS_BLOCKED)
+        if not everyone:
+            break
+    lock_release(&monitor.lock)

@@ -1,0 +1,74 @@
+"""Parking and sleeping, each on the event of the thread's Carrier."""
+
+from pyjvm.heap.layout cimport field_address, load_reference
+from pyjvm.runtime.java_threads cimport (
+    STATUS_PARKED, STATUS_RUNNABLE, STATUS_SLEEPING, STATUS_TIMED_PARKED,
+)
+from pyjvm.runtime.thread_records cimport carrier_of, registry_of
+from pyjvm.runtime.threads cimport enter_native, enter_vm
+from pyjvm.system.atomics cimport exchange, load_pointer, load_volatile, store_release
+from pyjvm.system.events cimport NO_DEADLINE, Event, event_signal, event_ticket, event_wait
+
+
+cdef public u8* interrupt_flag(VM* vm, Object* java_thread) noexcept nogil:
+    return <u8*>field_address(java_thread, registry_of(vm).fields.interrupted)
+
+
+cdef public Carrier* carrier_behind(VM* vm, Object* java_thread) noexcept nogil:
+    return <Carrier*>load_pointer(
+        <void**>field_address(java_thread, registry_of(vm).fields.carrier))
+
+
+cdef public Object* holder_of(VM* vm, Object* java_thread) noexcept nogil:
+    return load_reference(java_thread, registry_of(vm).fields.holder) if java_thread else NULL
+
+
+cdef public void set_thread_status(VM* vm, Object* java_thread, ThreadStatus status) noexcept nogil:
+    cdef Object* holder = holder_of(vm, java_thread)
+    if holder:
+        store_release(<u32*>field_address(holder, registry_of(vm).fields.status), status)
+
+
+cdef public void block_until(
+    Thread* thread, const u32* flag, i64 deadline, Object* interruptible
+) noexcept nogil:
+    cdef Event* wake_up = &carrier_of(thread).wake_up
+    cdef u8* interrupted = interrupt_flag(thread.vm, interruptible) if interruptible else NULL
+    cdef u32 ticket
+    enter_native(thread)
+    while True:
+        ticket = event_ticket(wake_up)
+        if load_volatile(flag) or (interrupted and load_volatile(interrupted)):
+            break
+        if not event_wait(wake_up, ticket, deadline):
+            break
+    enter_vm(thread)
+
+
+cdef void pause(Thread* thread, const u32* flag, i64 deadline, ThreadStatus status) noexcept nogil:
+    carrier_of(thread).waited_count += 1
+    set_thread_status(thread.vm, thread.carrier, status)
+    block_until(thread, flag, deadline, thread.carrier)
+    set_thread_status(thread.vm, thread.carrier, STATUS_RUNNABLE)
+
+
+cdef public void park_thread(Thread* thread, i64 deadline) noexcept nogil:
+    cdef u32* permit = &carrier_of(thread).permit
+    if not exchange(permit, 0):
+        pause(
+            thread, permit, deadline,
+            STATUS_PARKED if deadline == NO_DEADLINE else STATUS_TIMED_PARKED)
+        exchange(permit, 0)
+
+
+cdef public void unpark_thread(VM* vm, Object* java_thread) noexcept nogil:
+    cdef Carrier* carrier = carrier_behind(vm, java_thread)
+    if carrier:
+        exchange(&carrier.permit, 1)
+        event_signal(&carrier.wake_up)
+
+
+cdef public bint sleep_thread(Thread* thread, i64 deadline) noexcept nogil:
+    cdef u32 never = 0
+    pause(thread, &never, deadline, STATUS_SLEEPING)
+    return not exchange(interrupt_flag(thread.vm, thread.carrier), 0)

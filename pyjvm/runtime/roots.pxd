@@ -1,0 +1,5 @@
+"""The roots that threads hold. The world is stopped."""
+
+from pyjvm.runtime.model cimport Thread, Tracer
+
+cdef extern void trace_thread(Thread* thread, Tracer* tracer) noexcept nogil

@@ -1,0 +1,41 @@
+"""Scanning a thread: its Java frames precisely, its native stack and registers conservatively."""
+
+from pyjvm.heap.layout cimport expand
+from pyjvm.runtime.frames cimport trace_frames
+from pyjvm.runtime.thread_records cimport SAVED_WORDS, NativeCall, ThreadRecord, record_of
+from pyjvm.system.types cimport u32, u64
+
+
+cdef void trace_words(Tracer* tracer, const void* start, const void* end) noexcept nogil:
+    """C code may keep a reference in its compressed form alone, in either half of a word."""
+    cdef const u64* word = <const u64*>start
+    cdef u64 bits
+    while word < <const u64*>end:
+        bits = word[0]
+        word += 1
+        if bits:
+            tracer.visit(tracer, <void*>bits)
+            tracer.visit(tracer, expand(<u32>bits))
+            tracer.visit(tracer, expand(<u32>(bits >> 32)))
+
+
+cdef void trace_native_stack(ThreadRecord* record, Tracer* tracer) noexcept nogil:
+    cdef NativeCall* call = NULL
+    cdef u32 i
+    for i in range(record.native_call_count):
+        call = &record.native_calls[i]
+        trace_words(tracer, call.registers, &call.registers[<size_t>SAVED_WORDS])
+    if call:
+        trace_words(tracer, call.stack_pointer, record.stack_base)
+
+
+cdef public void trace_thread(Thread* thread, Tracer* tracer) noexcept nogil:
+    cdef u32 i
+    tracer.visit(tracer, thread.pending)
+    tracer.visit(tracer, thread.object)
+    tracer.visit(tracer, thread.carrier)
+    tracer.visit(tracer, thread.scoped_value_cache)
+    for i in range(thread.local_references.count):
+        tracer.visit(tracer, thread.local_references.items[i])
+    trace_frames(thread, tracer)
+    trace_native_stack(record_of(thread), tracer)

@@ -1,0 +1,148 @@
+"""Changes of state, and stopping the world.
+
+A thread that enters the VM state says so and then looks for a stopper; a stopper names itself and
+then looks at the states. So one of the two always sees the other.
+"""
+
+from libc.string cimport memcpy
+
+from pyjvm.runtime.model cimport Thread
+from pyjvm.runtime.thread_records cimport (
+    SAVED_WORDS, Carrier, NativeCall, Registry, ThreadRecord, carrier_of, record_of, registry_of,
+)
+from pyjvm.runtime.threads cimport STATE_NATIVE, STATE_VM, enter_native
+from pyjvm.system.atomics cimport (
+    exchange, full_fence, load_acquire, load_pointer, spin_pause, store_pointer, store_release,
+)
+from pyjvm.system.events cimport (
+    NANOS_PER_MILLI, NO_DEADLINE, deadline_after, event_signal, event_ticket, event_wait,
+)
+from pyjvm.system.locks cimport Lock, lock_acquire, lock_release, lock_try
+from pyjvm.system.memory cimport reallocate
+from pyjvm.system.types cimport UNLIKELY, u32
+
+cdef extern from "registers.h" nogil:
+    """
+    DEFINE_SAVING_REGISTERS(enter_native, enter_native_with_registers);
+    """
+    char* caller_stack_pointer()
+
+cdef enum:
+    STOPPER_SPINS = 200
+
+
+cdef inline void end_native_calls(ThreadRecord* record, char* stack_pointer) noexcept nogil:
+    """Forgets those made at or below this point. Outer ones are waiting for a call back to end."""
+    while (
+        record.native_call_count
+        and record.native_calls[record.native_call_count - 1].stack_pointer <= stack_pointer
+    ):
+        record.native_call_count -= 1
+
+
+cdef public void enter_native_with_registers(Thread* thread, void** registers) noexcept nogil:
+    cdef ThreadRecord* record = record_of(thread)
+    cdef char* stack_pointer = <char*>(registers + <size_t>SAVED_WORDS)
+    end_native_calls(record, stack_pointer)
+    if UNLIKELY(record.native_call_count == record.native_call_capacity):
+        record.native_call_capacity = 2 * record.native_call_capacity + 1
+        record.native_calls = <NativeCall*>reallocate(
+            record.native_calls, record.native_call_capacity * sizeof(NativeCall))
+    cdef NativeCall* call = &record.native_calls[record.native_call_count]
+    record.native_call_count += 1
+    call.stack_pointer = stack_pointer
+    memcpy(call.registers, registers, sizeof(call.registers))
+    store_release(&thread.state, STATE_NATIVE)
+    # With no fence this can miss a request, which the stopper then finds out by looking again.
+    if UNLIKELY(thread.poll):
+        event_signal(&registry_of(thread.vm).thread_stopped)
+
+
+cdef inline bint must_stop(Thread* thread) noexcept nogil:
+    cdef void* stopper = load_pointer(&registry_of(thread.vm).stopper)
+    return stopper != NULL and stopper != thread
+
+
+cdef void wait_for_resumption(Thread* thread) noexcept nogil:
+    cdef Registry* registry = registry_of(thread.vm)
+    cdef u32 ticket
+    while must_stop(thread):
+        store_release(&thread.state, STATE_NATIVE)
+        event_signal(&registry.thread_stopped)
+        ticket = event_ticket(&registry.world_resumed)
+        if must_stop(thread):
+            event_wait(&registry.world_resumed, ticket, NO_DEADLINE)
+        exchange(&thread.state, STATE_VM)
+
+
+cdef public void enter_vm(Thread* thread) noexcept nogil:
+    exchange(&thread.state, STATE_VM)
+    if UNLIKELY(must_stop(thread)):
+        wait_for_resumption(thread)
+    end_native_calls(record_of(thread), caller_stack_pointer())
+
+
+cdef public void poll_slow(Thread* thread) noexcept nogil:
+    cdef Carrier* carrier = carrier_of(thread)
+    lock_acquire(&carrier.poll_lock)
+    thread.stack_limit = thread.real_stack_limit
+    thread.poll = 0
+    lock_release(&carrier.poll_lock)
+    enter_native(thread)
+    enter_vm(thread)
+
+
+cdef public void lock_blocking(Thread* thread, Lock* lock) noexcept nogil:
+    if not lock_try(lock):
+        enter_native(thread)
+        lock_acquire(lock)
+        enter_vm(thread)
+
+
+cdef bint request_stop(Carrier* carrier) noexcept nogil:
+    """True if it has stopped."""
+    lock_acquire(&carrier.poll_lock)
+    cdef Thread* thread = carrier.running
+    cdef bint is_stopped = load_acquire(&thread.state) == STATE_NATIVE
+    if not is_stopped and not thread.poll:
+        store_release(&thread.poll, 1)
+        store_pointer(&thread.stack_limit, <char*>~<size_t>0)
+        store_release(&thread.budget, 0)
+    lock_release(&carrier.poll_lock)
+    return is_stopped
+
+
+cdef bint request_all_stop(Registry* registry, Carrier* own) noexcept nogil:
+    cdef bint are_stopped = True
+    cdef Carrier* carrier
+    cdef u32 i
+    for i in range(registry.platform_threads.count):
+        carrier = carrier_of(<Thread*>registry.platform_threads.items[i])
+        if carrier != own and not request_stop(carrier):
+            are_stopped = False
+    return are_stopped
+
+
+cdef public void stop_the_world(Thread* thread) noexcept nogil:
+    cdef Registry* registry = registry_of(thread.vm)
+    cdef u32 ticket, spins
+    lock_blocking(thread, &registry.lock)
+    store_pointer(&registry.stopper, thread)
+    full_fence()
+    while True:
+        ticket = event_ticket(&registry.thread_stopped)
+        if request_all_stop(registry, carrier_of(thread)):
+            return
+        spins = 0
+        while spins < STOPPER_SPINS and event_ticket(&registry.thread_stopped) == ticket:
+            spin_pause()
+            spins += 1
+        if spins == STOPPER_SPINS:
+            event_wait(&registry.thread_stopped, ticket, deadline_after(1, NANOS_PER_MILLI))
+
+
+cdef public void resume_the_world(Thread* thread) noexcept nogil:
+    cdef Registry* registry = registry_of(thread.vm)
+    store_pointer(&registry.stopper, <Thread*>NULL)
+    event_signal(&registry.world_resumed)
+    lock_release(&registry.lock)

@@ -1,0 +1,99 @@
+"""What lies behind a Thread. Only for threads, monitors and collection."""
+
+from pyjvm.heap.layout cimport Object
+from pyjvm.runtime.model cimport VM, Anchor, Thread
+from pyjvm.system.containers cimport Vector
+from pyjvm.system.events cimport Event
+from pyjvm.system.locks cimport Lock
+from pyjvm.system.os_threads cimport pthread_key_t, pthread_t
+from pyjvm.system.types cimport u32, u64
+
+cdef extern from "registers.h" nogil:
+    enum: SAVED_WORDS
+
+# A call of enter_native that is still in force.
+cdef struct NativeCall:
+    char* stack_pointer
+    void* registers[SAVED_WORDS]
+
+# An OS thread. Carriers are reused and never freed, so a late wake-up does no harm.
+cdef struct Carrier:
+    Event wake_up
+    u32 permit  # LockSupport's
+    Lock poll_lock  # for `running`, and for its `poll` and `stack_limit`
+    Thread* platform
+    Thread* running  # the platform thread, or the continuation that it has mounted
+    pthread_t os_thread
+    bint is_daemon
+    Object* monitor
+    u64 blocked_count
+    u64 waited_count
+
+cdef struct ThreadRecord:
+    Thread thread
+    Anchor root
+    Carrier* carrier  # NULL while a continuation is not mounted
+    char* stack_base
+    NativeCall* native_calls  # the outermost first
+    u32 native_call_count
+    u32 native_call_capacity
+    size_t stack_size  # as -Xss counts it
+
+cdef struct ThreadCounts:
+    u64 live
+    u64 daemons
+    u64 peak  # may be reset by writing it
+    u64 started
+
+# The offsets of the fields of java.lang.Thread and of its holder.
+cdef struct ThreadFields:
+    u32 carrier  # eetop: the Carrier while the thread is alive
+    u32 interrupted
+    u32 holder
+    u32 status
+
+cdef struct Registry:
+    Lock lock  # held for as long as the world is stopped; guards the next four
+    Vector platform_threads
+    Vector spare_carriers
+    ThreadCounts counts
+    u64 allocated_by_dead
+    Thread* stopper
+    Event thread_stopped
+    Event world_resumed
+    Event thread_ended
+    Lock numbers_lock
+    Vector spare_numbers  # of the numbers that name the owners of locks
+    u32 numbers_used
+    u32 threads_seeded
+    Vector release_hooks
+    pthread_key_t current  # the Carrier of the calling OS thread
+    size_t stack_size
+    ThreadFields fields
+    Object* main_group
+    u64 next_thread_id
+
+# Fills in a zeroed record, all but its native stack. False if there are too many threads.
+cdef extern bint start_record(
+    VM* vm, ThreadRecord* record, char* frames, size_t frames_size
+) noexcept nogil
+cdef extern void release_record(ThreadRecord* record) noexcept nogil
+# A Thread in the native state that has no OS thread yet, or NULL if there is no memory for it.
+# The caller holds the registry's lock, for this and the next.
+cdef extern Thread* add_platform_thread(VM* vm, size_t stack_size) noexcept nogil
+cdef extern void remove_platform_thread(Thread* thread) noexcept nogil
+# Runs it on the calling OS thread, and enters the VM state.
+cdef extern void adopt_os_thread(Thread* thread, void* stack_base) noexcept nogil
+cdef extern size_t os_stack_size(size_t stack_size) noexcept nogil
+
+
+cdef inline Registry* registry_of(VM* vm) noexcept nogil:
+    return <Registry*>vm.threads
+
+
+cdef inline ThreadRecord* record_of(Thread* thread) noexcept nogil:
+    return <ThreadRecord*>thread
+
+
+cdef inline Carrier* carrier_of(Thread* thread) noexcept nogil:
+    return record_of(thread).carrier

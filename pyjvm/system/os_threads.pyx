@@ -1,0 +1,59 @@
+"""POSIX threads, with glibc's additions."""
+
+from libc.string cimport strncpy
+from posix.time cimport clock_gettime, timespec
+from posix.types cimport clockid_t
+
+from pyjvm.system.events cimport NANOS_PER_SECOND
+
+cdef extern from "<pthread.h>" nogil:
+    ctypedef struct pthread_attr_t:
+        pass
+    int pthread_attr_init(pthread_attr_t* attributes)
+    int pthread_attr_destroy(pthread_attr_t* attributes)
+    int pthread_attr_setstacksize(pthread_attr_t* attributes, size_t size)
+    int pthread_attr_getstack(pthread_attr_t* attributes, void** lowest, size_t* size)
+    int pthread_getattr_np(pthread_t thread, pthread_attr_t* attributes)
+    int pthread_create(pthread_t* thread, pthread_attr_t* attributes, OsThreadBody body, void* data)
+    int pthread_setname_np(pthread_t thread, const char* name)
+    int pthread_getcpuclockid(pthread_t thread, clockid_t* clock)
+
+cdef enum:
+    LONGEST_NAME = 15
+
+
+cdef public bint start_os_thread(
+    pthread_t* started, size_t stack_size, OsThreadBody body, void* argument
+) noexcept nogil:
+    cdef pthread_attr_t attributes
+    pthread_attr_init(&attributes)
+    cdef bint is_started = (
+        pthread_attr_setstacksize(&attributes, stack_size) == 0
+        and pthread_create(started, &attributes, body, argument) == 0)
+    pthread_attr_destroy(&attributes)
+    return is_started
+
+
+cdef public char* os_stack_end() noexcept nogil:
+    cdef pthread_attr_t attributes
+    cdef void* lowest = NULL
+    cdef size_t size
+    if pthread_getattr_np(pthread_self(), &attributes) == 0:
+        pthread_attr_getstack(&attributes, &lowest, &size)
+        pthread_attr_destroy(&attributes)
+    return <char*>lowest
+
+
+cdef public void name_os_thread(const char* name) noexcept nogil:
+    cdef char shortened[LONGEST_NAME + 1]
+    strncpy(shortened, name, LONGEST_NAME)
+    shortened[LONGEST_NAME] = 0
+    pthread_setname_np(pthread_self(), shortened)
+
+
+cdef public i64 os_thread_cpu_nanos(pthread_t thread) noexcept nogil:
+    cdef clockid_t clock
+    cdef timespec used
+    if pthread_getcpuclockid(thread, &clock) or clock_gettime(clock, &used):
+        return -1
+    return used.tv_sec * NANOS_PER_SECOND + used.tv_nsec

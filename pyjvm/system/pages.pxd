@@ -1,0 +1,32 @@
+"""Address space that costs nothing until it is touched."""
+
+from posix.mman cimport (
+    MADV_DONTNEED, MADV_HUGEPAGE, MADV_NOHUGEPAGE, MAP_ANONYMOUS, MAP_FAILED, MAP_NORESERVE,
+    MAP_PRIVATE, PROT_READ, PROT_WRITE, madvise, mmap, munmap,
+)
+
+cdef enum:
+    HUGE_PAGE = 2 << 20
+
+
+cdef inline char* reserve_pages(size_t size) noexcept nogil:
+    """Zeroed, or NULL. They are expected to be touched sparsely."""
+    cdef void* memory = mmap(
+        NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
+    if memory == MAP_FAILED:
+        return NULL
+    madvise(memory, size, MADV_NOHUGEPAGE)
+    return <char*>memory
+
+
+cdef inline void release_pages(void* memory, size_t size) noexcept nogil:
+    munmap(memory, size)
+
+
+cdef inline void discard_pages(void* memory, size_t size) noexcept nogil:
+    """Gives the memory back to the system. The pages stay usable, and read as zeroes."""
+    madvise(memory, size, MADV_DONTNEED)
+
+
+cdef inline void prefer_huge_pages(void* memory, size_t size) noexcept nogil:
+    madvise(memory, size, MADV_HUGEPAGE)
