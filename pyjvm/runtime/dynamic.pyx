@@ -9,8 +9,8 @@ from pyjvm.heap.layout cimport Object, load_element
 from pyjvm.runtime.allocation cimport new_array
 from pyjvm.runtime.bootstraps cimport REF_INVOKE_VIRTUAL
 from pyjvm.runtime.calls cimport call_static
-from pyjvm.runtime.catching cimport pending_is
 from pyjvm.runtime.classes cimport keep_alive
+from pyjvm.runtime.exceptions cimport is_pending
 from pyjvm.runtime.failures cimport record_failure, repeat_failure
 from pyjvm.runtime.handle_constants cimport BootstrapCall, resolve_bootstrap, resolve_method_type
 from pyjvm.runtime.initialization cimport initialize_class
@@ -86,7 +86,7 @@ cdef Site* link_new_site(Thread* thread, Class* user, u32 index, u64 key) noexce
         call = unpack(thread, run_bootstrap(thread, user, index, appendix_box), appendix_box)
     if make_usable(thread, user, &call):
         return publish(user, index, key, call)
-    if not pending_is(thread, "java/lang/LinkageError"):
+    if not is_pending(thread, "java/lang/LinkageError"):
         return NULL
     record_failure(thread, user, key)
     return publish(user, index, key, LinkedCall(NULL, NULL))

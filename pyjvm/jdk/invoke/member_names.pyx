@@ -30,8 +30,7 @@ from pyjvm.runtime.bootstraps cimport (
     invocation_of,
 )
 from pyjvm.runtime.boxing cimport box
-from pyjvm.runtime.catching cimport pending_is
-from pyjvm.runtime.exceptions cimport throw_new
+from pyjvm.runtime.exceptions cimport is_pending, throw_new
 from pyjvm.runtime.initialization cimport link_class
 from pyjvm.runtime.members cimport field_named, find_method, get_reference, set_reference
 from pyjvm.runtime.model cimport (
@@ -220,7 +219,7 @@ cdef public Object* Native_java_lang_invoke_MethodHandleNatives_resolve(
         return member
     if not speculative and not thread.pending:
         throw_unresolved(thread, member)
-    elif speculative and pending_is(thread, "java/lang/LinkageError"):
+    elif speculative and is_pending(thread, "java/lang/LinkageError"):
         thread.pending = NULL
     return NULL
 

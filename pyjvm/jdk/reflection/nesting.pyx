@@ -11,8 +11,7 @@ from pyjvm.jdk.reflection.objects cimport (
     take_mirrors,
 )
 from pyjvm.runtime.access cimport are_nestmates
-from pyjvm.runtime.catching cimport pending_is
-from pyjvm.runtime.exceptions cimport throw_new
+from pyjvm.runtime.exceptions cimport is_pending, throw_new
 from pyjvm.runtime.model cimport Class, Thread, mirrored_class, store_element
 from pyjvm.runtime.resolution cimport nest_host_of, resolve_class
 from pyjvm.system.containers cimport Vector, vector_append
@@ -152,7 +151,7 @@ cdef Class* listed_class(Thread* thread, Class* cls, Span table, u32 position) n
         return NULL
     cdef u32 index = read_u16(file_at(cls.file, table.offset + 2 + 2 * position))
     cdef Class* listed = resolve_class(thread, cls, index)
-    if not thread.unwinding and not pending_is(thread, "java/lang/VirtualMachineError"):
+    if not thread.unwinding and not is_pending(thread, "java/lang/VirtualMachineError"):
         thread.pending = NULL
     return listed if listed and listed.file else NULL
 

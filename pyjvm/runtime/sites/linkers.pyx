@@ -10,7 +10,7 @@ from pyjvm.classfile.format cimport (
     member_name_at,
 )
 from pyjvm.runtime.bootstraps cimport REF_INVOKE_STATIC, bootstrap_of
-from pyjvm.runtime.catching cimport pending_is
+from pyjvm.runtime.exceptions cimport is_pending
 
 
 cdef bint calls(
@@ -48,6 +48,6 @@ cdef public LinkedCall link_known_site(Thread* thread, Class* user, u32 index) n
     site.descriptor = member_descriptor_at(user.file, index)
     site.bootstrap = bootstrap_of(user.file, index)
     cdef LinkedCall call = run_linker(thread, &site)
-    if pending_is(thread, "java/lang/LinkageError"):
+    if is_pending(thread, "java/lang/LinkageError"):
         thread.pending = NULL  # the bootstrap method meets it again, in the proper order
     return call

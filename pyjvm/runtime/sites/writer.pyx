@@ -203,6 +203,8 @@ cdef public Class* finish_class(Thread* thread, ClassWriter* writer) noexcept no
     definition.is_strong = definition.is_trusted = True
     cdef Class* cls = define_class(thread, writer.host.loader, &definition)
     cdef u32 i
+    if cls:
+        cls.needs_verification = False  # even where the boot classes are verified
     for i in range(writer.texts.count):
         free(writer.texts.items[i])
     vector_release(&writer.texts)
