@@ -3,11 +3,14 @@
 import sys
 from pathlib import Path
 
-from builder.extension import BuildError, build
+from builder.extension import BuildError, build, check
 from builder.paths import PACKAGE
 
 if __name__ == "__main__":
     try:
-        build(PACKAGE, [Path(name).resolve() for name in sys.argv[1:]])
+        if sources := [Path(name).resolve() for name in sys.argv[1:]]:
+            check(sources)
+        else:
+            build(PACKAGE)
     except BuildError as error:
         sys.exit(str(error))

@@ -15,7 +15,7 @@ import shlex
 import shutil
 import subprocess
 import sysconfig
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -122,24 +122,48 @@ def _install_headers(package: Path, generated: list[Path]) -> None:
         write_if_changed(package / "_include" / header.name, header.read_text())
 
 
-def build(package: Path, only: Sequence[Path] = ()) -> None:
-    """Build the extension into the folder `package`, or just compile the files in `only`."""
+@contextlib.contextmanager
+def _generated_sources() -> Iterator[list[Path]]:
+    """Run the generators, and keep other builds out until the caller is done with their files."""
     OBJECTS.mkdir(parents=True, exist_ok=True)
     with (BUILD / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         write_if_changed(OBJECTS / "command", shlex.join([*CC, *CFLAGS]))
-        generated = generate_sources()
-        sources = [*PACKAGE.rglob("*.pyx"), *(f for f in generated if f.suffix in {".c", ".pyx"})]
-        # The dispatch loop takes longest by far, so it must not start last.
-        sources.sort(key=lambda path: (path.stem != "loop", path))
-        with ProcessPoolExecutor() as pool:
-            if errors := "".join(pool.map(_compile, only or sources)):
-                raise BuildError(errors)
-        if only:
-            return
-        linked, objects = OBJECTS / FILE_NAME, [_object_of(source) for source in sources]
-        if _is_stale(linked, objects):
-            _run([*CC, *CFLAGS, "-shared", *objects, "-lm", "-ldl", "-o", linked])
+        yield generate_sources()
+
+
+def _compile_all(files: Iterable[Path]) -> list[Path]:
+    sources = [path for path in files if path.suffix in {".c", ".pyx"}]
+    # The dispatch loop takes longest by far, so it must not start last.
+    sources.sort(key=lambda path: (path.stem != "loop", path))
+    with ProcessPoolExecutor() as pool:
+        if errors := "".join(pool.map(_compile, sources)):
+            raise BuildError(errors)
+    return [_object_of(source) for source in sources]
+
+
+def _link(target: Path, objects: list[Path], *options: str) -> None:
+    if _is_stale(target, objects):
+        _run([*CC, *CFLAGS, *options, *objects, "-lm", "-ldl", "-o", target])
+
+
+def check(sources: Sequence[Path]) -> None:
+    """Compile just these files."""
+    with _generated_sources():
+        _compile_all(sources)
+
+
+def build(package: Path) -> None:
+    """Build the extension into the folder `package`."""
+    with _generated_sources() as generated:
+        _link(OBJECTS / FILE_NAME, _compile_all([*PACKAGE.rglob("*.pyx"), *generated]), "-shared")
         _install_headers(package, generated)
         # Replaced, not overwritten: a running VM may have the old file mapped.
-        Path(shutil.copy(linked, package / f"{FILE_NAME}.new")).replace(package / FILE_NAME)
+        fresh = shutil.copy(OBJECTS / FILE_NAME, package / f"{FILE_NAME}.new")
+        Path(fresh).replace(package / FILE_NAME)
+
+
+def build_program(target: Path, sources: Sequence[Path]) -> None:
+    """Link these files and the generated ones into a program that needs no Python."""
+    with _generated_sources() as generated:
+        _link(target, _compile_all([*sources, *generated]), "-rdynamic")

@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "pyjvm"
 INCLUDE = PACKAGE / "include"
-BUILD = ROOT / "build"
+BUILD = ROOT / os.environ.get("PYJVM_BUILD_DIR", "build")
 GENERATED = BUILD / "generated"
 CC = shlex.split(os.environ.get("CC") or "cc")
 

@@ -62,6 +62,18 @@ def shorten_jumps(assembly: str, processor: Processor) -> str:
     assembly = re.sub(
         rf"(?m)^(\t(?:{processor.branch}|{processor.jump}\t))(\.L\w+)", redirect, assembly
     )
+
+    def invert(skip: re.Match[str]) -> str:
+        mnemonic, register, label, hole = skip.groups()
+        inverse = processor.inverses.get(mnemonic)
+        return f"\t{inverse}\t{register}{hole}\n{label}:\n" if inverse else skip[0]
+
+    skipped_jump = rf"(?m)^\t(\w+)\t((?:\w+, )?)(\.L\w+)\n\t{processor.jump}\t(HOLE_\w+)\n\3:\n"
+    assembly = re.sub(skipped_jump, invert, _without_dead_code(assembly, processor))
+    return _without_dead_code(assembly, processor)
+
+
+def _without_dead_code(assembly: str, processor: Processor) -> str:
     used = set(re.findall(r"[\s,](\.L\w+)\b(?!:)", assembly))
     assembly = re.sub(r"(?m)^(\.L\w+):.*\n", lambda label: label[0] * (label[1] in used), assembly)
     jump = rf"\t{processor.jump}\t.*\n"

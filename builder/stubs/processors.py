@@ -11,10 +11,16 @@ class Processor:
     flags: tuple[str, ...]
     jump: str  # the mnemonic
     branch: str  # a pattern for a conditional branch, up to its target, that can reach a hole
+    inverses: dict[str, str]  # of those branches' mnemonics
     jump_size: int
     jump_relocation_offset: int
     is_call: re.Pattern[str]
     patches: dict[int, str]
+
+
+def _both_ways(pairs: str) -> dict[str, str]:
+    one_way = dict(pair.split("/") for pair in pairs.split())
+    return one_way | {second: first for first, second in one_way.items()}
 
 
 PROCESSORS = {
@@ -22,6 +28,7 @@ PROCESSORS = {
         flags=("-mcmodel=small", "-fcf-protection=none"),
         jump="jmp",
         branch=r"j(?!mp)\w+\s+",
+        inverses=_both_ways("je/jne jb/jnb ja/jbe jl/jge jg/jle js/jns jp/jnp"),
         jump_size=5,
         jump_relocation_offset=1,
         is_call=re.compile(r"callq?\s+HOLE_"),
@@ -32,6 +39,7 @@ PROCESSORS = {
         jump="b",
         # Not tbz and tbnz, which reach only 32 KB.
         branch=r"b\.?(?:eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)\s+|cbn?z\s+\w+,\s*",
+        inverses=_both_ways("beq/bne bcs/bcc bmi/bpl bhi/bls bge/blt bgt/ble cbz/cbnz"),
         jump_size=4,
         jump_relocation_offset=0,
         is_call=re.compile(r"bl\s+HOLE_"),

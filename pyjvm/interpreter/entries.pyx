@@ -13,12 +13,14 @@ from pyjvm.heap.layout cimport Object
 from pyjvm.interpreter.call_sites cimport find_intrinsic
 from pyjvm.interpreter.liveness cimport trace_live_slots
 from pyjvm.interpreter.loop cimport assign_handler, run_frames
+from pyjvm.interpreter.purging cimport purge_call_sites
 from pyjvm.interpreter.register_code cimport MODE_LEADER, switch_table, translate
 from pyjvm.runtime.calls cimport call_from_compiled, has_stack_for
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
 from pyjvm.runtime.frames cimport pop_anchor, push_anchor
 from pyjvm.runtime.model cimport LINKED, UNLINKED, Anchor, Library
 from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
+from pyjvm.runtime.unloading cimport add_unload_hook
 from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer, store_pointer
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport Arena, arena_allocate
@@ -159,6 +161,7 @@ cdef public void interpreter_start(VM* vm) noexcept nogil:
     vm.hooks.call_from_compiled = <void*>call_from_compiled
     vm.hooks.trace_frame = trace_live_slots
     vm.hooks.bci_of = bci_of
+    add_unload_hook(vm, purge_call_sites)
     cdef Library* library = &vm.library
     library.memmove = memmove
     library.fmod, library.pow, library.fma, library.fmaf = fmod, pow, fma, fmaf

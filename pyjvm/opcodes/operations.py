@@ -120,7 +120,9 @@ def _store(code: str, place: str, value: str, volatile: bool = False) -> str:
 
 def _arrays() -> Iterator[Operation]:
     yield _row("arraylength", "LENGTH(a)", non_null())
-    storable = Guard("!c || is_subtype(class_of(c), class_of(a)->component)", Fault.ARRAY_STORE)
+    storable = Guard(
+        "UNLIKELY(!c) || is_subtype(class_of(c), class_of(a)->component)", Fault.ARRAY_STORE
+    )
     for prefix, code in zip("ilfdabcs", "IJFDLBCS", strict=True):
         place = f"ELEMENT({STORAGE[code][0]}, a, b)"
         yield _row(f"{prefix}aload", _load(code, place), *IN_BOUNDS)
@@ -162,9 +164,9 @@ def _objects() -> Iterator[Operation]:
     never = Guard("0", Fault.NEW_MULTI_ARRAY)
     yield Operation("multianewarray", "", "L", "0", attempt=never, link=Link.CLASS)
     subtype = "is_subtype(class_of(a), CLASS(k))"
-    castable = Guard(f"!a || {subtype}", Fault.CAST)
+    castable = Guard(f"UNLIKELY(!a) || {subtype}", Fault.CAST)
     yield Operation("checkcast", "L", "", "0", (castable,), link=Link.CLASS)
-    yield Operation("instanceof", "L", "I", f"a && {subtype}", link=Link.CLASS)
+    yield Operation("instanceof", "L", "I", f"LIKELY(a) && {subtype}", link=Link.CLASS)
     for name, attempt, fault in (("enter", "lock", Fault.LOCK), ("exit", "unlock", Fault.UNLOCK)):
         fast = Guard(f"try_{attempt}(t, a)", fault)
         yield Operation(f"monitor{name}", "L", "", "0", (non_null(),), attempt=fast)

@@ -10,6 +10,8 @@ cdef extern Value call_method(Thread* thread, Method* method, const Value* argum
 
 # The method that a virtual or interface call selects, or NULL with an exception pending.
 cdef extern Method* dispatch(Thread* thread, Method* resolved, Class* receiver) noexcept nogil
+# Forgets the receivers that are being unloaded.
+cdef extern void purge_dispatch_table(Method* resolved) noexcept nogil
 
 # By name, for the JDK's own methods; a missing one is fatal. Arguments are C values of the types
 # in the descriptor: pass an i64 for J. The classes named are boot classes, and get initialised.

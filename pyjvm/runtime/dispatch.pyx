@@ -4,11 +4,12 @@ There are no vtables: each resolved method keeps a table of what its receivers' 
 filled as they turn up. Readers take no lock, so a full table is replaced, never freed.
 """
 
-from pyjvm.heap.layout cimport compress
+from pyjvm.heap.layout cimport compress, expand
 from pyjvm.runtime.model cimport (
     Class, DispatchTable, Method, Thread, dispatch_hash, dispatch_lookup,
 )
 from pyjvm.runtime.resolution cimport select_method
+from pyjvm.runtime.unloading cimport is_unloading
 from pyjvm.system.atomics cimport store_pointer, store_release
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport arena_allocate
@@ -52,3 +53,19 @@ cdef public Method* dispatch(Thread* thread, Method* resolved, Class* receiver) 
         insert(resolved.dispatch, <u64>compress(target) << 32 | receiver.id)
     lock_release(&thread.vm.code_lock)
     return target
+
+
+cdef public void purge_dispatch_table(Method* resolved) noexcept nogil:
+    cdef DispatchTable* table = resolved.dispatch
+    cdef u64 entry
+    cdef u32 i, start = 0
+    # Starting from a gap, each entry that stays can be put back at or before its old place.
+    while table.entries[start]:
+        start += 1
+    for i in range(start, start + table.mask + 1):
+        entry = table.entries[i & table.mask]
+        if entry:
+            table.entries[i & table.mask] = 0
+            table.count -= 1
+            if not is_unloading(<Class*>expand(<u32>entry)):
+                insert(table, entry)
