@@ -10,6 +10,8 @@ enum {
     FLOAT_REGISTERS = 8,
     EXTRA_WORD = 16, /* a register that carries no ordinary argument */
     FIRST_STACK_WORD = 18,
+    MAXIMUM_ARGUMENTS = 255, /* JVMS 4.3.3 */
+    CALL_WORDS = FIRST_STACK_WORD + MAXIMUM_ARGUMENTS,
     TRAMPOLINE_SIZE = 16,
 };
 

@@ -7,7 +7,7 @@ cdef extern from "abi.h" nogil:
     enum: INTEGER_REGISTERS, FLOAT_REGISTERS
     enum: FIRST_FLOAT_WORD, EXTRA_WORD, FIRST_STACK_WORD, INTEGER_RESULT_WORD
     enum: STORAGE_INTEGER, STORAGE_VECTOR, STORAGE_STACK, STORAGE_PLACEHOLDER
-    enum: TRAMPOLINE_SIZE
+    enum: MAXIMUM_ARGUMENTS, CALL_WORDS, TRAMPOLINE_SIZE
     const char* TRAMPOLINE
 
     ctypedef struct Callback:
@@ -18,10 +18,6 @@ cdef extern from "abi.h" nogil:
     void enter_callback()
     # -1 for a register that calls do not use.
     int integer_register_word(int number)
-
-cdef enum:
-    # The registers, and a stack with all that a Java method can be given.
-    CALL_WORDS = 280
 
 
 cdef inline Value value_from_c(u64 word, char type) noexcept nogil:

@@ -31,6 +31,9 @@ cdef extern from "native_calls.h" nogil:
 cdef extern void jni_start(VM* vm) noexcept nogil
 # The Thread that a function without a JNIEnv* was called on, or NULL if it belongs to no VM.
 cdef extern Thread* calling_thread() noexcept nogil
+# Around work that native code asks of the VM. The first sets aside what is pending.
+cdef extern Object* enter_from_native(Thread* thread) noexcept nogil
+cdef extern void return_to_native(Thread* thread, Object* earlier) noexcept nogil
 
 cdef enum:
     JNI_OK = 0

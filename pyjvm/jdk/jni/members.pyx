@@ -7,7 +7,7 @@ from libc.string cimport strcmp
 
 from pyjvm.classfile.format cimport ACC_PRIVATE, ACC_STATIC, skip_type, type_code
 from pyjvm.heap.layout cimport Object, Value, load_reference
-from pyjvm.jdk.jni.abi cimport value_from_c
+from pyjvm.jdk.jni.abi cimport MAXIMUM_ARGUMENTS, value_from_c
 from pyjvm.jdk.jni.environment cimport resolve_handle
 from pyjvm.jdk.reflection.objects cimport (
     allocate_instance, reflect_field, reflect_method, reflected_field, reflected_method,
@@ -22,12 +22,23 @@ from pyjvm.runtime.model cimport (
 from pyjvm.system.types cimport u64
 from pyjvm.system.varargs cimport va_double, va_int, va_list, va_long
 
-cdef enum:
-    MAXIMUM_ARGUMENTS = 255
-
 
 cdef inline bint is_static(int access) noexcept nogil:
     return access & ACC_STATIC != 0
+
+
+cdef void throw_no_method(
+    Thread* thread, Class* cls, const char* name, const char* descriptor, bint wants_static
+) noexcept nogil:
+    """HotSpot gives the bare name if it has met it nowhere, and we if the class has not."""
+    cdef const char* error = "java/lang/NoSuchMethodError"
+    cdef const char* prefix = "static " if wants_static else ""
+    if cls.primitive or find_method(cls, name, NULL) == NULL:
+        throw_new(thread, error, "%s", name)
+    elif cls.component:
+        throw_new(thread, error, "%s%s.%s%s", prefix, cls.name, name, descriptor)
+    else:
+        throw_new(thread, error, "%sL%s;.%s%s", prefix, cls.name, name, descriptor)
 
 
 cdef Method* method_id(
@@ -45,12 +56,7 @@ cdef Method* method_id(
             method = find_method(cls, name, descriptor)
     if method and is_static(method.access) == wants_static:
         return method
-    throw_new(
-        thread, "java/lang/NoSuchMethodError", "%s%s%s%s.%s%s",
-        <const char*>("static " if wants_static else ""),
-        <const char*>("L" if cls.file else ""), cls.name, <const char*>(";" if cls.file else ""),
-        name, descriptor,
-    )
+    throw_no_method(thread, cls, name, descriptor, wants_static)
     return NULL
 
 
