@@ -15,6 +15,8 @@
 #define SAVE_REGISTERS "push %rbp\npush %rbx\npush %r12\npush %r13\npush %r14\npush %r15\n"
 #define RESTORE_REGISTERS "pop %r15\npop %r14\npop %r13\npop %r12\npop %rbx\npop %rbp\n"
 #define CALL_WITH_SAVED(target) "mov %rsp, %rsi\npush %rsi\ncall " #target "\nadd $56, %rsp\n"
+#define EXCHANGE_STACKS "mov %rsp, (%rdi)\nmov %rsi, %rsp\nmov %rdx, %rdi\n"
+#define ENTRY_WORDS 1 /* what a function expects between its stack pointer and 16-byte alignment */
 
 #elif defined(__aarch64__)
 
@@ -28,6 +30,8 @@
 #define SAVE_REGISTERS "sub sp, sp, 160\n" EACH_PAIR("stp")
 #define RESTORE_REGISTERS EACH_PAIR("ldp") "add sp, sp, 160\n"
 #define CALL_WITH_SAVED(target) "mov x1, sp\nbl " #target "\nldr x30, [sp, 8]\nadd sp, sp, 160\n"
+#define EXCHANGE_STACKS "mov x3, sp\nstr x3, [x0]\nmov sp, x1\nmov x0, x2\n"
+#define ENTRY_WORDS 0
 
 #endif
 
@@ -35,6 +39,11 @@
  * have put the registers to its own use before its first statement. */
 #define DEFINE_SAVING_REGISTERS(name, target)                                                      \
     ASSEMBLY_FUNCTION(name, SAVE_REGISTERS CALL_WITH_SAVED(target) "ret\n")
+
+/* Defines name(void **save, void *resume, void *argument). It stores where it leaves the caller's
+ * saved words, and returns through those at `resume` with `argument` as the first argument. */
+#define DEFINE_STACK_SWITCH(name)                                                                  \
+    ASSEMBLY_FUNCTION(name, SAVE_REGISTERS EXCHANGE_STACKS RESTORE_REGISTERS "ret\n")
 
 /* Where the stack pointer was before the running function was called. */
 #define caller_stack_pointer() ((char *)__builtin_dwarf_cfa())

@@ -8,10 +8,11 @@ from pyjvm.heap.marking cimport Marker, clear_marks, find_object, mark_from_card
 from pyjvm.heap.sizing cimport Sizing, has_room, resize_after_full, resize_after_young
 from pyjvm.heap.space cimport BLOCK_SIZE, Heap, heap_create, is_marked
 from pyjvm.heap.sweeping cimport sweep_heap
+from pyjvm.runtime.continuations cimport trace_suspended
 from pyjvm.runtime.exceptions cimport throw_out_of_memory
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.references cimport KEEP_NO_SOFT, References, process_references
-from pyjvm.runtime.roots cimport trace_thread
+from pyjvm.runtime.roots cimport trace_mounted
 from pyjvm.runtime.thread_records cimport Registry, registry_of
 from pyjvm.runtime.threads cimport (
     enter_native, enter_vm, mounted_on, platform_threads, resume_the_world, stop_the_world,
@@ -126,7 +127,9 @@ cdef void find_roots(Collector* collector) noexcept nogil:
     collector.roots.count = 0
     for i in range(threads.count):
         retire_buffers(&mounted_on(<Thread*>threads.items[i]).mutator)
-        trace_thread(<Thread*>threads.items[i], tracer)
+        trace_mounted(<Thread*>threads.items[i], tracer)
+    trace_suspended(tracer)
+    visit_root(tracer, registry_of(tracer.vm).virtual_threads.unblocked)
     for i in range(0 if tracer.is_full else collector.kept_and_old, collector.kept_forever.count):
         visit_root(tracer, collector.kept_forever.items[i])
     collector.kept_and_old = collector.kept_forever.count

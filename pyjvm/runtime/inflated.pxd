@@ -15,6 +15,7 @@ cdef struct Waiter
 cdef struct WaiterQueue:
     Waiter* first
     Waiter* last
+    Waiter* successor  # woken to take the monitor; until it has tried, no other need be
 
 # On the stack of a thread that is entering a monitor or waiting on it.
 cdef struct Waiter:
@@ -24,20 +25,22 @@ cdef struct Waiter:
     Thread* thread
     Object* object  # keeps the monitor's object alive
     u32 is_woken
+    bint unmounts
 
 cdef struct Monitor:
     u32 owner  # its Thread.thin_lock, or 0
     u32 hash
     u64 reentries
     Object* object
-    Waiter* successor  # woken to take the monitor; until it has tried, no other need be
-    WaiterQueue entering
+    # Those that block an OS thread, then those that unmount. One of each is woken, since the
+    # second kind may be waiting for the carriers that the first kind holds.
+    WaiterQueue entering[2]
     WaiterQueue waiting
     u64 users
-    Lock lock  # for the last four; never held across a safepoint
+    Lock lock  # for the last three; never held across a safepoint
 
 cdef extern void enter_contended(Thread* thread, Monitor* monitor) noexcept nogil
-cdef extern void wake_successor(Monitor* monitor) noexcept nogil
+cdef extern void wake_successor(Thread* thread, Monitor* monitor, bint unmounts) noexcept nogil
 # These two are for the owner. False if the wait ended without a notification.
 cdef extern bint wait_inflated(Thread* thread, Monitor* monitor, i64 millis) noexcept nogil
 cdef extern void notify_inflated(Monitor* monitor, bint everyone) noexcept nogil
@@ -47,7 +50,11 @@ cdef inline bint try_own(Thread* thread, Monitor* monitor) noexcept nogil:
     return compare_and_set(&monitor.owner, 0, thread.thin_lock)
 
 
-cdef inline void disown(Monitor* monitor) noexcept nogil:
+cdef inline void disown(Thread* thread, Monitor* monitor) noexcept nogil:
+    cdef WaiterQueue* queue
+    cdef int unmounts
     exchange(&monitor.owner, 0)
-    if load_pointer(&monitor.entering.first) and not load_pointer(&monitor.successor):
-        wake_successor(monitor)
+    for unmounts in range(2):
+        queue = &monitor.entering[unmounts]
+        if load_pointer(&queue.first) and not load_pointer(&queue.successor):
+            wake_successor(thread, monitor, unmounts)

@@ -1,10 +1,14 @@
 """Blocking on monitors. A free monitor goes to whoever asks first, not to the longest waiter."""
 
+from pyjvm.runtime.continuations cimport can_unmount, yield_continuation
 from pyjvm.runtime.java_threads cimport (
     STATUS_BLOCKED, STATUS_RUNNABLE, STATUS_TIMED_WAITING, STATUS_WAITING, ThreadStatus,
 )
 from pyjvm.runtime.parking cimport block_until, set_thread_status
 from pyjvm.runtime.thread_records cimport Carrier, carrier_of
+from pyjvm.runtime.virtual_threads cimport (
+    notify_virtual, prepare_to_enter, prepare_to_wait, unblock_virtual,
+)
 from pyjvm.system.atomics cimport full_fence, load_acquire, spin_pause, store_release
 from pyjvm.system.events cimport NANOS_PER_MILLI, NO_DEADLINE, deadline_after, event_signal
 from pyjvm.system.locks cimport lock_acquire, lock_release
@@ -39,17 +43,24 @@ cdef void dequeue(Waiter* waiter) noexcept nogil:
     waiter.queue = NULL
 
 
-cdef public void wake_successor(Monitor* monitor) noexcept nogil:
+cdef public void wake_successor(Thread* thread, Monitor* monitor, bint unmounts) noexcept nogil:
+    cdef WaiterQueue* queue = &monitor.entering[unmounts]
     cdef Carrier* carrier = NULL
+    cdef Object* virtual = NULL
     lock_acquire(&monitor.lock)
-    cdef Waiter* waiter = monitor.entering.first
-    if waiter and not monitor.successor:
+    cdef Waiter* waiter = queue.first
+    if waiter and not queue.successor:
         dequeue(waiter)
-        monitor.successor = waiter
-        carrier = carrier_of(waiter.thread)
+        queue.successor = waiter
+        if unmounts:
+            virtual = waiter.thread.object
+        else:
+            carrier = carrier_of(waiter.thread)
         store_release(&waiter.is_woken, True)
     lock_release(&monitor.lock)
-    if carrier:
+    if virtual:
+        unblock_virtual(thread, virtual)
+    elif carrier:
         event_signal(&carrier.wake_up)
 
 
@@ -65,8 +76,8 @@ cdef bint spin_to_own(Thread* thread, Monitor* monitor) noexcept nogil:
 cdef void move(Monitor* monitor, Waiter* waiter, WaiterQueue* queue) noexcept nogil:
     """Puts the waiter in that queue. With none, it has done with the monitor."""
     lock_acquire(&monitor.lock)
-    if monitor.successor == waiter:
-        monitor.successor = NULL
+    if monitor.entering[waiter.unmounts].successor == waiter:
+        monitor.entering[waiter.unmounts].successor = NULL
     if queue == NULL:
         dequeue(waiter)
         monitor.users -= 1
@@ -77,19 +88,24 @@ cdef void move(Monitor* monitor, Waiter* waiter, WaiterQueue* queue) noexcept no
     full_fence()
 
 
-cdef void join(Thread* thread, Monitor* monitor, Waiter* waiter, WaiterQueue* queue) noexcept nogil:
-    waiter.thread = thread
-    waiter.object = monitor.object
+cdef void join(Thread* thread, Monitor* monitor, Waiter* waiter) noexcept nogil:
+    waiter[0] = Waiter(NULL, NULL, NULL, thread, monitor.object, False, can_unmount(thread))
     lock_acquire(&monitor.lock)
     monitor.users += 1
-    enqueue(queue, waiter)
     lock_release(&monitor.lock)
-    full_fence()
+
+
+cdef void set_status(Waiter* waiter, ThreadStatus status) noexcept nogil:
+    if not waiter.unmounts:
+        set_thread_status(waiter.thread.vm, waiter.thread.carrier, status)
 
 
 cdef void block(Waiter* waiter, ThreadStatus status, i64 deadline) noexcept nogil:
     cdef Thread* thread = waiter.thread
     cdef Carrier* carrier = carrier_of(thread)
+    if waiter.unmounts:
+        yield_continuation(thread)
+        return
     carrier.monitor = waiter.object
     carrier.blocked_count += status == STATUS_BLOCKED
     carrier.waited_count += status != STATUS_BLOCKED
@@ -101,19 +117,21 @@ cdef void block(Waiter* waiter, ThreadStatus status, i64 deadline) noexcept nogi
 cdef void compete(Thread* thread, Monitor* monitor, Waiter* waiter) noexcept nogil:
     """Returns as the owner. The waiter is queued before its last try, so no exit misses it."""
     while not spin_to_own(thread, monitor):
-        move(monitor, waiter, &monitor.entering)
+        move(monitor, waiter, &monitor.entering[waiter.unmounts])
         if try_own(thread, monitor):
             break
-        set_thread_status(thread.vm, thread.carrier, STATUS_BLOCKED)
+        if waiter.unmounts:
+            prepare_to_enter(thread)
+        set_status(waiter, STATUS_BLOCKED)
         block(waiter, STATUS_BLOCKED, NO_DEADLINE)
     move(monitor, waiter, NULL)
-    set_thread_status(thread.vm, thread.carrier, STATUS_RUNNABLE)
+    set_status(waiter, STATUS_RUNNABLE)
 
 
 cdef public void enter_contended(Thread* thread, Monitor* monitor) noexcept nogil:
     cdef Waiter waiter
     if not spin_to_own(thread, monitor):
-        join(thread, monitor, &waiter, &monitor.entering)
+        join(thread, monitor, &waiter)
         compete(thread, monitor, &waiter)
 
 
@@ -121,10 +139,13 @@ cdef public bint wait_inflated(Thread* thread, Monitor* monitor, i64 millis) noe
     cdef Waiter waiter
     cdef u64 reentries = monitor.reentries
     cdef ThreadStatus status = STATUS_TIMED_WAITING if millis else STATUS_WAITING
-    join(thread, monitor, &waiter, &monitor.waiting)
-    set_thread_status(thread.vm, thread.carrier, status)
+    join(thread, monitor, &waiter)
+    move(monitor, &waiter, &monitor.waiting)
+    if waiter.unmounts:
+        prepare_to_wait(thread, millis)
+    set_status(&waiter, status)
     monitor.reentries = 0
-    disown(monitor)
+    disown(thread, monitor)
     block(&waiter, status, deadline_after(millis, NANOS_PER_MILLI) if millis else NO_DEADLINE)
     lock_acquire(&monitor.lock)
     cdef bint is_notified = waiter.queue != &monitor.waiting
@@ -144,8 +165,10 @@ cdef public void notify_inflated(Monitor* monitor, bint everyone) noexcept nogil
     while monitor.waiting.first:
         waiter = monitor.waiting.first
         dequeue(waiter)
-        enqueue(&monitor.entering, waiter)
-        set_thread_status(waiter.thread.vm, waiter.thread.carrier, STATUS_BLOCKED)
+        enqueue(&monitor.entering[waiter.unmounts], waiter)
+        if waiter.unmounts:
+            notify_virtual(waiter.thread)
+        set_status(waiter, STATUS_BLOCKED)
         if not everyone:
             break
     lock_release(&monitor.lock)

@@ -21,6 +21,7 @@ from pyjvm.runtime.thread_records cimport (
     os_stack_size, registry_of, remove_platform_thread,
 )
 from pyjvm.runtime.threads cimport enter_native, enter_vm, lock_blocking, thread_detach
+from pyjvm.runtime.virtual_threads cimport virtual_thread_of
 from pyjvm.system.atomics cimport store_pointer
 from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
 from pyjvm.system.locks cimport lock_acquire, lock_release
@@ -250,7 +251,7 @@ cdef public ThreadCounts* thread_counts(VM* vm) noexcept nogil:
 
 cdef public Thread* thread_of(VM* vm, Object* java_thread) noexcept nogil:
     cdef Carrier* carrier = carrier_behind(vm, java_thread)
-    return carrier.platform if carrier else NULL
+    return carrier.platform if carrier else virtual_thread_of(vm, java_thread)
 
 
 cdef public ThreadFacts thread_facts(Thread* platform) noexcept nogil:

@@ -150,7 +150,7 @@ cdef public void monitor_exit(Thread* thread, Object* obj) noexcept nogil:
     if monitor.reentries:
         monitor.reentries -= 1
     else:
-        disown(monitor)
+        disown(thread, monitor)
 
 
 cdef public void monitor_wait(Thread* thread, Object* obj, i64 millis) noexcept nogil:

@@ -3,6 +3,7 @@
 from pyjvm.heap.layout cimport expand
 from pyjvm.runtime.frames cimport trace_frames
 from pyjvm.runtime.thread_records cimport SAVED_WORDS, NativeCall, ThreadRecord, record_of
+from pyjvm.runtime.threads cimport mounted_on
 from pyjvm.system.types cimport u32, u64
 
 
@@ -25,7 +26,9 @@ cdef void trace_native_stack(ThreadRecord* record, Tracer* tracer) noexcept nogi
     for i in range(record.native_call_count):
         call = &record.native_calls[i]
         trace_words(tracer, call.registers, &call.registers[<size_t>SAVED_WORDS])
-    if call:
+    if record.suspended_at:
+        trace_words(tracer, record.suspended_at, record.stack_base)
+    elif call:
         trace_words(tracer, call.stack_pointer, record.stack_base)
 
 
@@ -39,3 +42,10 @@ cdef public void trace_thread(Thread* thread, Tracer* tracer) noexcept nogil:
         tracer.visit(tracer, thread.local_references.items[i])
     trace_frames(thread, tracer)
     trace_native_stack(record_of(thread), tracer)
+
+
+cdef public void trace_mounted(Thread* platform, Tracer* tracer) noexcept nogil:
+    cdef Thread* thread = mounted_on(platform)
+    while thread:
+        trace_thread(thread, tracer)
+        thread = record_of(thread).parent

@@ -99,15 +99,19 @@ cdef public void lock_blocking(Thread* thread, Lock* lock) noexcept nogil:
         enter_vm(thread)
 
 
+cdef public void request_poll(Thread* thread) noexcept nogil:
+    store_release(&thread.poll, 1)
+    store_pointer(&thread.stack_limit, <char*>~<size_t>0)
+    store_release(&thread.budget, 0)
+
+
 cdef bint request_stop(Carrier* carrier) noexcept nogil:
     """True if it has stopped."""
     lock_acquire(&carrier.poll_lock)
     cdef Thread* thread = carrier.running
     cdef bint is_stopped = load_acquire(&thread.state) == STATE_NATIVE
     if not is_stopped and not thread.poll:
-        store_release(&thread.poll, 1)
-        store_pointer(&thread.stack_limit, <char*>~<size_t>0)
-        store_release(&thread.budget, 0)
+        request_poll(thread)
     lock_release(&carrier.poll_lock)
     return is_stopped
 

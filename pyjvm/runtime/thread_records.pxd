@@ -1,7 +1,7 @@
 """What lies behind a Thread. Only for threads, monitors and collection."""
 
 from pyjvm.heap.layout cimport Object
-from pyjvm.runtime.model cimport VM, Anchor, Thread
+from pyjvm.runtime.model cimport VM, Anchor, Class, Method, Thread
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.events cimport Event
 from pyjvm.system.locks cimport Lock
@@ -10,6 +10,9 @@ from pyjvm.system.types cimport u32, u64
 
 cdef extern from "registers.h" nogil:
     enum: SAVED_WORDS
+
+cdef enum:
+    NATIVE_RESERVE = 256 << 10  # below stack_limit, for native methods and the VM's own work
 
 # A call of enter_native that is still in force.
 cdef struct NativeCall:
@@ -33,6 +36,9 @@ cdef struct ThreadRecord:
     Thread thread
     Anchor root
     Carrier* carrier  # NULL while a continuation is not mounted
+    Thread* parent  # what last mounted it; NULL for a platform thread
+    void* suspended_at  # its stack pointer while another Thread has the OS thread, or none does
+    u32 pins
     char* stack_base
     NativeCall* native_calls  # the outermost first
     u32 native_call_count
@@ -51,6 +57,27 @@ cdef struct ThreadFields:
     u32 interrupted
     u32 holder
     u32 status
+
+cdef struct Continuations:
+    Lock lock  # for the next four
+    Vector live
+    Vector recent  # those that have run since the last collection; some may have ended
+    Vector spare  # stacks
+    u32 untouched_spares  # so many of the first take no memory
+    Method* enter
+    Object* occupied_chunk
+    u32 tail_offset
+
+cdef struct VirtualThreads:
+    Object* unblocked
+    Event unblocked_added
+    Class* cls  # java.lang.VirtualThread; the rest are offsets of its fields
+    u32 continuation
+    u32 state
+    u32 notified
+    u32 timeout
+    u32 is_listed
+    u32 next
 
 cdef struct Registry:
     Lock lock  # held for as long as the world is stopped; guards the next four
@@ -72,6 +99,8 @@ cdef struct Registry:
     ThreadFields fields
     Object* main_group
     u64 next_thread_id
+    Continuations continuations
+    VirtualThreads virtual_threads
 
 # Fills in a zeroed record, all but its native stack. False if there are too many threads.
 cdef extern bint start_record(
@@ -84,6 +113,8 @@ cdef extern Thread* add_platform_thread(VM* vm, size_t stack_size) noexcept nogi
 cdef extern void remove_platform_thread(Thread* thread) noexcept nogil
 # Runs it on the calling OS thread, and enters the VM state.
 cdef extern void adopt_os_thread(Thread* thread, void* stack_base) noexcept nogil
+# The caller holds its carrier's poll_lock.
+cdef extern void request_poll(Thread* thread) noexcept nogil
 cdef extern size_t os_stack_size(size_t stack_size) noexcept nogil
 
 

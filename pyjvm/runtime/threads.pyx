@@ -8,7 +8,7 @@ from pyjvm.heap.layout cimport WORD_OWNER_SHIFT, WORD_THIN, Value
 from pyjvm.heap.space cimport Heap
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.thread_records cimport (
-    Carrier, Registry, ThreadRecord, carrier_of, record_of, registry_of,
+    NATIVE_RESERVE, Carrier, Registry, ThreadRecord, carrier_of, record_of, registry_of,
 )
 from pyjvm.system.atomics cimport fetch_add
 from pyjvm.system.containers cimport vector_append, vector_release
@@ -26,8 +26,6 @@ cdef enum:
     LARGEST_STACK = 1 << 30
     # Our frames can be larger than HotSpot's, and programs choose their -Xss on HotSpot.
     STACK_SCALE = 2
-    # Below stack_limit, for native methods and for the VM's own work.
-    NATIVE_RESERVE = 256 << 10
     FRAME_SLACK = 4 << 10  # above frame_limit, for the arguments of a call that then overflows
     LAST_NUMBER = (1 << (32 - <int>WORD_OWNER_SHIFT)) - 1
     FIRST_THREAD_ID = 4  # the main thread gives itself 3
