@@ -28,7 +28,8 @@ ASKS_FOR_THE_VM = """
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
     JavaVM *created;
     jsize count;
-    return JNI_GetCreatedJavaVMs(&created, 1, &count) == JNI_OK && created == vm ? JNI_VERSION_9 : -1;
+    JNI_GetCreatedJavaVMs(&created, 1, &count);
+    return count == 1 && created == vm ? JNI_VERSION_9 : -1;
 }
 """
 BESIDE_HOTSPOT = """

@@ -25,11 +25,11 @@ cdef inline Value value_from_c(u64 word, char type) noexcept nogil:
     cdef Value value
     value.bits = word
     if type == c'Z':
-        value.l = <u8>word != 0
+        value.bits = <u8>word != 0
     elif type == c'B':
-        value.l = <i8>word
+        value.bits = <i8>word
     elif type == c'C':
-        value.l = <u16>word
+        value.bits = <u16>word
     elif type == c'S':
-        value.l = <i16>word
+        value.bits = <i16>word
     return value

@@ -157,7 +157,7 @@ cdef u64 next_listed(va_list* list, char type) noexcept nogil:
     elif type == c'D':
         value.d = va_double(list[0])
     elif type == c'J' or type == c'L':
-        value.l = va_long(list[0])
+        value.bits = va_long(list[0])
     else:
         value.i = va_int(list[0])
     return value.bits

@@ -29,7 +29,7 @@ cdef extern from "<elf.h>" nogil:
     ctypedef struct Elf64_Verdaux:
         u32 vda_name
 
-    enum: PT_GNU_STACK, PF_R, PF_W, DT_HASH, DT_VERDEF, DT_STRSZ
+    enum: ET_DYN, PT_GNU_STACK, PF_R, PF_W, DT_HASH, DT_VERDEF, DT_STRSZ
     enum: SHN_ABS, STB_GLOBAL, STT_FUNC, VER_DEF_CURRENT
 
 cdef extern from "<dlfcn.h>" nogil:
@@ -99,7 +99,7 @@ cdef void set_segment(StandIn* file, int index, u32 type, void* start, u64 size)
 
 cdef void lay_out(StandIn* file) noexcept nogil:
     memcpy(file.header.e_ident, own_header.e_ident, sizeof(file.header.e_ident))
-    file.header.e_type = own_header.e_type
+    file.header.e_type = ET_DYN
     file.header.e_machine = own_header.e_machine
     file.header.e_version = own_header.e_version
     file.header.e_phoff = file.header.e_ehsize = sizeof(Elf64_Ehdr)
