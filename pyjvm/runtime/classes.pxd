@@ -24,6 +24,7 @@ cdef struct Definition:
 cdef extern void classes_start(Thread* thread) noexcept nogil
 # The Loader of a java.lang.ClassLoader, or of null. Never fails.
 cdef extern Loader* loader_of(Thread* thread, Object* class_loader) noexcept nogil
+# Only its mirror keeps a hidden class that is not strong alive: hold that before any collection.
 cdef extern Class* define_class(
     Thread* thread, Loader* loader, const Definition* definition
 ) noexcept nogil

@@ -1,7 +1,9 @@
 """Looking up fields and methods. Nothing here throws, collects or runs Java code."""
 
+from pyjvm.classfile.format cimport ACC_PRIVATE, ACC_PROTECTED, ACC_PUBLIC, ACC_STATIC
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.model cimport Class, Field, Method, Thread
+from pyjvm.system.containers cimport Vector
 from pyjvm.system.types cimport u32
 
 # Each gives NULL if there is none. A NULL descriptor matches any.
@@ -11,6 +13,10 @@ cdef extern Method* declared_method(
 # In the order of JVMS 5.4.3.3 for a class, and of 5.4.3.4 for an interface.
 cdef extern Method* find_method(Class* cls, const char* name, const char* descriptor) noexcept nogil
 cdef extern Field* find_field(Class* cls, const char* name, const char* descriptor) noexcept nogil
+# The method that the class declares with the name and the descriptor of `like`.
+cdef extern Method* matching_method(Class* cls, const Method* like) noexcept nogil
+# Appends the maximally specific superinterface methods that match `like` (JVMS 5.4.3.3).
+cdef extern void maximally_specific(Class* cls, const Method* like, Vector* found) noexcept nogil
 
 # For the fields of JDK classes that the VM relies on. A missing one is fatal.
 cdef extern u32 offset_of(Class* cls, const char* name) noexcept nogil
@@ -20,3 +26,18 @@ cdef extern Object* get_reference(Object* obj, const char* name) noexcept nogil
 cdef extern void set_reference(
     Thread* thread, Object* obj, const char* name, Object* value
 ) noexcept nogil
+
+
+cdef inline u32 member_key(u32 name_hash, u32 descriptor_hash) noexcept nogil:
+    return name_hash * 31 + descriptor_hash
+
+
+cdef inline bint is_overridable(const Method* method) noexcept nogil:
+    """Whether it takes part in overriding, on either side."""
+    return not method.access & (ACC_PRIVATE | ACC_STATIC) and method.name[0] != c'<'
+
+
+cdef inline bint may_be_overridden_from(const Method* method, const Class* cls) noexcept nogil:
+    """JVMS 5.4.5, but for overriding by way of a third method."""
+    return is_overridable(method) and (
+        method.access & (ACC_PUBLIC | ACC_PROTECTED) != 0 or method.owner.package == cls.package)

@@ -30,5 +30,12 @@ cdef extern Method* resolve_method_named(
 cdef extern bint is_signature_polymorphic(const Method* method) noexcept nogil
 # JVMS 5.4.6, with the errors of invokevirtual and invokeinterface. Never an abstract method.
 cdef extern Method* select_method(Thread* thread, Method* resolved, Class* receiver) noexcept nogil
+cdef extern void throw_unimplemented_interface(
+    Thread* thread, Class* receiver, Class* interface
+) noexcept nogil
+# What select_method gives, or the abstract method or NULL on which it fails. Throws nothing.
+cdef extern Method* selection_candidate(Method* resolved, Class* receiver) noexcept nogil
+# The method that invokespecial calls when it looks from `start` up, or NULL and an exception.
+cdef extern Method* select_special(Thread* thread, Method* resolved, Class* start) noexcept nogil
 # Throws nothing but errors of the VM itself.
 cdef extern Class* nest_host_of(Thread* thread, Class* cls) noexcept nogil

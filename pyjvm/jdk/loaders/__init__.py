@@ -1,0 +1,1 @@
+"""The natives of class loaders and modules."""

@@ -1,0 +1,1 @@
+"""The natives that look at stacks."""

@@ -1,0 +1,1 @@
+"""Finding, defining and laying out classes: what runtime/classes.pxd declares."""

@@ -1,0 +1,204 @@
+"""Looking up fields and methods by name and descriptor (JVMS 5.4.3.2 to 5.4.3.4)."""
+
+from libc.string cimport strcmp, strlen
+
+from pyjvm.classfile.format cimport ACC_ABSTRACT
+from pyjvm.heap.layout cimport expand, field_address, load_reference
+from pyjvm.runtime.loading.hierarchy cimport is_interface
+from pyjvm.runtime.loading.state cimport ClassLinkage, is_boot, linkage_of
+from pyjvm.runtime.model cimport class_of, is_subtype, static_base, store_reference
+from pyjvm.system.containers cimport text_hash, vector_append, vector_release, vector_remove
+from pyjvm.system.memory cimport fatal
+
+cdef struct Wanted:
+    const char* name
+    const char* descriptor  # NULL for any, and then there is no key
+    u32 key
+
+
+cdef Wanted wanted_by(const char* name, const char* descriptor) noexcept nogil:
+    if descriptor == NULL:
+        return Wanted(name, NULL, 0)
+    cdef u32 key = member_key(
+        text_hash(name, strlen(name)), text_hash(descriptor, strlen(descriptor)))
+    return Wanted(name, descriptor, key)
+
+
+cdef inline bint matches(
+    const Wanted* wanted, u32 key, const char* name, const char* descriptor
+) noexcept nogil:
+    if wanted.descriptor == NULL:
+        return name[0] == wanted.name[0] and strcmp(name, wanted.name) == 0
+    return (key == wanted.key and strcmp(name, wanted.name) == 0
+            and strcmp(descriptor, wanted.descriptor) == 0)
+
+
+# ---- Methods
+
+cdef Method* method_by_name(Class* cls, const Wanted* wanted) noexcept nogil:
+    cdef int i
+    for i in range(cls.method_count):
+        if matches(wanted, 0, cls.methods[i].name, NULL):
+            return &cls.methods[i]
+    return NULL
+
+
+cdef Method* method_in(Class* cls, const Wanted* wanted) noexcept nogil:
+    if wanted.descriptor == NULL or cls.method_count == 0:
+        return method_by_name(cls, wanted)
+    cdef ClassLinkage* linkage = linkage_of(cls)
+    cdef u32 slot = wanted.key
+    cdef Method* method
+    while linkage.method_index[slot & linkage.method_mask]:
+        method = &cls.methods[linkage.method_index[slot & linkage.method_mask] - 1]
+        if matches(wanted, method.key, method.name, method.descriptor):
+            return method
+        slot += 1
+    return NULL
+
+
+cdef public Method* declared_method(
+    Class* cls, const char* name, const char* descriptor
+) noexcept nogil:
+    cdef Wanted wanted = wanted_by(name, descriptor)
+    return method_in(cls, &wanted)
+
+
+cdef public Method* matching_method(Class* cls, const Method* like) noexcept nogil:
+    cdef Wanted wanted = Wanted(like.name, like.descriptor, like.key)
+    return method_in(cls, &wanted)
+
+
+cdef void add_if_most_specific(Vector* found, Method* method) noexcept nogil:
+    cdef Method* other
+    cdef int i
+    for i in reversed(range(<int>found.count)):
+        other = <Method*>found.items[i]
+        if is_subtype(other.owner, method.owner):
+            return
+        if is_subtype(method.owner, other.owner):
+            vector_remove(found, other)
+    vector_append(found, method)
+
+
+cdef void collect_most_specific(Class* cls, const Wanted* wanted, Vector* found) noexcept nogil:
+    cdef const u32* next = cls.secondaries
+    cdef Class* parent
+    cdef Method* method
+    while next[0]:
+        parent = <Class*>expand(next[0])
+        method = method_in(parent, wanted) if is_interface(parent) else NULL
+        if method and is_overridable(method):
+            add_if_most_specific(found, method)
+        next += 1
+
+
+cdef public void maximally_specific(Class* cls, const Method* like, Vector* found) noexcept nogil:
+    cdef Wanted wanted = Wanted(like.name, like.descriptor, like.key)
+    collect_most_specific(cls, &wanted, found)
+
+
+cdef Method* superinterface_method(Class* cls, const Wanted* wanted) noexcept nogil:
+    """A maximally specific one, and not an abstract one if there is a choice."""
+    cdef Vector found = Vector(NULL, 0, 0)
+    cdef Method* chosen = NULL
+    cdef u32 i
+    collect_most_specific(cls, wanted, &found)
+    for i in range(found.count):
+        if chosen == NULL or chosen.access & ACC_ABSTRACT:
+            chosen = <Method*>found.items[i]
+    vector_release(&found)
+    return chosen
+
+
+cdef public Method* find_method(
+    Class* cls, const char* name, const char* descriptor
+) noexcept nogil:
+    cdef Wanted wanted = wanted_by(name, descriptor)
+    cdef Class* ancestor = cls
+    cdef Method* method
+    while ancestor:
+        method = method_in(ancestor, &wanted)
+        if method and (ancestor == cls or not is_interface(cls)
+                       or method.access & (ACC_PUBLIC | ACC_STATIC) == ACC_PUBLIC):
+            return method
+        ancestor = ancestor.superclass
+    return superinterface_method(cls, &wanted)
+
+
+# ---- Fields
+
+cdef Field* field_in(Class* cls, const Wanted* wanted) noexcept nogil:
+    cdef Field* field
+    cdef int i
+    for i in range(cls.field_count):
+        field = &cls.fields[i]
+        if matches(wanted, field.key, field.name, field.descriptor):
+            return field
+    return NULL
+
+
+cdef Field* superinterface_field(Class* cls, const Wanted* wanted) noexcept nogil:
+    cdef const u32* next
+    cdef Field* field
+    cdef int i
+    for i in range(cls.interface_count):
+        next = cls.interfaces[i].secondaries
+        while next[0]:
+            field = field_in(<Class*>expand(next[0]), wanted)
+            if field:
+                return field
+            next += 1
+    return NULL
+
+
+cdef public Field* find_field(Class* cls, const char* name, const char* descriptor) noexcept nogil:
+    cdef Wanted wanted = wanted_by(name, descriptor)
+    cdef Field* field = NULL
+    while cls and field == NULL:
+        field = field_in(cls, &wanted)
+        if field == NULL:
+            field = superinterface_field(cls, &wanted)
+        cls = cls.superclass
+    return field
+
+
+cdef Field* library_field(Class* cls, const char* name) noexcept nogil:
+    """The topmost field of that name in a boot class, which no subclass can hide."""
+    cdef Wanted wanted = wanted_by(name, NULL)
+    cdef Class* ancestor = cls
+    cdef Field* topmost = NULL
+    cdef Field* field
+    while ancestor:
+        field = field_in(ancestor, &wanted) if is_boot(ancestor.loader) else NULL
+        if field:
+            topmost = field
+        ancestor = ancestor.superclass
+    if topmost == NULL:
+        topmost = field_in(cls, &wanted)
+    if topmost == NULL:
+        fatal("the class library's %s has no field %s", cls.name, name)
+    return topmost
+
+
+cdef public u32 offset_of(Class* cls, const char* name) noexcept nogil:
+    return library_field(cls, name).offset
+
+
+cdef public void* field_named(Object* obj, const char* name) noexcept nogil:
+    return field_address(obj, offset_of(class_of(obj), name))
+
+
+cdef public void* static_named(Class* cls, const char* name) noexcept nogil:
+    cdef Field* field = library_field(cls, name)
+    return field_address(static_base(field), field.offset)
+
+
+cdef public Object* get_reference(Object* obj, const char* name) noexcept nogil:
+    return load_reference(obj, offset_of(class_of(obj), name))
+
+
+cdef public void set_reference(
+    Thread* thread, Object* obj, const char* name, Object* value
+) noexcept nogil:
+    store_reference(thread, obj, offset_of(class_of(obj), name), value)
