@@ -1,4 +1,8 @@
-"""Turns untrusted bytes into a ClassFile."""
+"""Turns untrusted bytes into a ClassFile.
+
+As in HotSpot, the bodies of annotations and the names in MethodParameters are left for
+reflection to check, and stack maps for the verifier.
+"""
 
 from pyjvm.classfile.format cimport ClassFile, MethodInfo
 from pyjvm.system.types cimport u8, u32
