@@ -15,7 +15,7 @@ from tests.support.reference import reference_home
 from tests.support.vms import TIERS, Command, Result
 
 FOLDER = ROOT / "tests" / "programs"
-REPORT = Path(__file__).with_name("Report.java")
+SUPPORT_SOURCES = sorted(Path(__file__).parent.glob("*.java"))
 MODES = {**TIERS, "collect": ("-XX:+CollectAtEveryChance",)}
 GROUPS_THAT_COLLECT = {"core"}
 SETTING = re.compile(r"// (options|javac|exit|modes|library): (.*)")
@@ -56,7 +56,7 @@ class Program:
 
     @property
     def compilation(self) -> Compilation:
-        return Compilation((self.source, REPORT), tuple(self._setting("javac")))
+        return Compilation((self.source, *SUPPORT_SOURCES), tuple(self._setting("javac")))
 
     def run(self, vm: Command, folder: Path) -> Result:
         """Run the program with `folder`, which is made, as its working directory."""
