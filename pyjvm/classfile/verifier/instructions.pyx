@@ -24,7 +24,7 @@ from pyjvm.classfile.verifier.state cimport (
     INTEGER, NULL_TYPE, OBJECT, THROWABLE, TOP, Type, verifier_text,
 )
 from pyjvm.classfile.verifier.symbols cimport (
-    check_class_use, check_field_access, check_invocation, check_load_constant,
+    check_class_use, check_field_use, check_invocation, check_load_constant,
 )
 from pyjvm.classfile.verifier.types cimport (
     component_type, is_array, is_assignable, name_of, named_type, primitive_type,
@@ -198,7 +198,7 @@ cdef public bint check_instruction(Verifier* verifier) noexcept nogil:
     elif BC_INVOKEVIRTUAL <= bytecode <= BC_INVOKEDYNAMIC:
         check_invocation(verifier)
     elif BC_GETSTATIC <= bytecode <= BC_PUTFIELD:
-        check_field_access(verifier)
+        check_field_use(verifier)
     elif has_variable_operand(bytecode):
         check_variable_use(verifier, bytecode, instruction[1])
     elif BC_ISTORE_0 <= bytecode <= BC_ASTORE_3:

@@ -159,7 +159,7 @@ cdef Type pop_assigned_object(Verifier* verifier, u32 member, Type owner) noexce
     return receiver
 
 
-cdef public void check_field_access(Verifier* verifier) noexcept nogil:
+cdef public void check_field_use(Verifier* verifier) noexcept nogil:
     cdef u8 bytecode = current_bytecode(verifier)
     cdef u32 member = operand_among(verifier, 1 << CONSTANT_FIELD)
     cdef Type owner = owner_type(verifier, member)
