@@ -11,6 +11,7 @@ from pyjvm.heap.layout cimport Object, field_address
 from pyjvm.runtime.backtraces cimport copy_backtrace
 from pyjvm.runtime.calls cimport call_method
 from pyjvm.runtime.classes cimport keep_alive
+from pyjvm.runtime.continuations cimport pin_continuation, unpin_continuation
 from pyjvm.runtime.exceptions cimport (
     has_stack_room, is_pending, take_pending, throw_caused, throw_new,
 )
@@ -142,16 +143,15 @@ cdef void fail(Thread* thread, Class* cls) noexcept nogil:
         throw_caused(thread, "java/lang/ExceptionInInitializerError", NULL)
 
 
-cdef bint run_initialization(Thread* thread, Class* cls) noexcept nogil:
+cdef void run_initialization(Thread* thread, Class* cls) noexcept nogil:
     cdef Method* initializer = declared_method(cls, "<clinit>", "()V")
     if set_constant_values(thread, cls) and initialize_supertypes(thread, cls):
         if initializer and initializer.access & ACC_STATIC:
             call_method(thread, initializer, NULL)
     if thread.pending:
         fail(thread, cls)
-        return False
-    finish(thread.vm, cls, CLASS_INITIALIZED)
-    return True
+    else:
+        finish(thread.vm, cls, CLASS_INITIALIZED)
 
 
 cdef public bint initialize_class(Thread* thread, Class* cls) noexcept nogil:
@@ -160,7 +160,11 @@ cdef public bint initialize_class(Thread* thread, Class* cls) noexcept nogil:
     if not (has_stack_room(thread) and link_class(thread, cls)):
         return False
     if claim(thread, cls):
-        return run_initialization(thread, cls)
+        # Virtual threads that wait for this one keep their carriers, so it must keep its own.
+        pin_continuation(thread)
+        run_initialization(thread, cls)
+        unpin_continuation(thread)
+        return thread.pending == NULL
     # Linking may have run a class loader that began to initialise this very class.
     if cls.initializer != thread:
         await_initializer(thread, cls)

@@ -12,6 +12,7 @@ from pyjvm.runtime.allocation cimport new_instance
 from pyjvm.runtime.backtraces cimport fill_trace_element
 from pyjvm.runtime.calls cimport call_virtual
 from pyjvm.runtime.classes cimport boot_class
+from pyjvm.runtime.continuations cimport continuation_thread
 from pyjvm.runtime.frames cimport FrameCursor, frames_of, next_frame
 from pyjvm.runtime.loading.state cimport is_boot
 from pyjvm.runtime.members cimport field_named, get_reference, set_reference
@@ -84,7 +85,7 @@ cdef bint is_walker_frame(const Method* method, Object* walker) noexcept nogil:
 
 
 cdef void start_walk(Thread* thread, Walk* walk, Object* continuation) noexcept nogil:
-    cdef Thread* target = thread if continuation == NULL else NULL
+    cdef Thread* target = continuation_thread(continuation) if continuation else thread
     walk.has_frame = False
     if target:
         walk.cursor = frames_of(target)

@@ -10,6 +10,7 @@ from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.access cimport same_package
 from pyjvm.runtime.classes cimport Definition, find_loaded_class, keep_alive
 from pyjvm.runtime.exceptions cimport is_pending, take_pending, throw_new
+from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.loading.constraints cimport record_definition
 from pyjvm.runtime.loading.hierarchy cimport check_final_methods, derive_supertypes
 from pyjvm.runtime.loading.layout cimport make_fields, make_methods
@@ -66,8 +67,9 @@ cdef bint name_class(Thread* thread, Class* cls, const Definition* definition) n
     cls.package = package_for(thread.vm, cls.loader.names, name)
     if not cls.loader.trusted and strncmp(name, "java/", strlen("java/")) == 0:
         throw_new(
-            thread, "java/lang/SecurityException", "Prohibited package name: %N",
-            package_of(cls).name)
+            thread, "java/lang/SecurityException",
+            "Class loader (instance of): %O tried to load prohibited package name: %N",
+            cls.loader, package_of(cls).name)
         return False
     if definition.lookup and not same_package(definition.lookup, cls):
         throw_new(
@@ -181,7 +183,7 @@ cdef public Class* define_class(
     list_class(cls)
     package_of(cls).has_classes = True
     fetch_add(&registry.defined_count, 1)
-    if registry.print_loading:
+    if flag(thread.vm, "PrintClassLoading"):
         print_loading(thread.vm, cls, definition)
     return cls
 

@@ -25,7 +25,6 @@ from pyjvm.system.types cimport u8, u16
 cdef enum:
     REFERENCE_SIZE = 4
     SIZE_COUNT = 4  # fields take 1, 2, 4 or 8 bytes
-    LARGE_INSTANCE = 2048
 
 cdef enum Area:
     INSTANCE
@@ -86,11 +85,16 @@ cdef bint has_hidden_reference(const char* special) noexcept nogil:
     return strcmp(special, "Class") == 0 or strcmp(special, "ClassLoader") == 0
 
 
+cdef bint has_hidden_word(Class* cls, const char* special) noexcept nogil:
+    return (strcmp(special, "Module") == 0 or strcmp(special, "invoke/MemberName") == 0
+            or strcmp(special, "invoke/ResolvedMethodName") == 0
+            or (is_boot(cls.loader) and strcmp(cls.name, "jdk/internal/vm/Continuation") == 0))
+
+
 cdef u32 first_offset(Class* cls, const char* special) noexcept nogil:
     if has_hidden_reference(special):
         return HIDDEN_REFERENCE + REFERENCE_SIZE
-    if (strcmp(special, "Module") == 0 or strcmp(special, "invoke/MemberName") == 0
-            or strcmp(special, "invoke/ResolvedMethodName") == 0):
+    if has_hidden_word(cls, special):
         return HIDDEN_WORD + sizeof(void*)
     return cls.superclass.instance_end if cls.superclass else sizeof(Object)
 
@@ -143,7 +147,7 @@ cdef void lay_out(Class* cls) noexcept nogil:
     place_fields(cls, STATIC_PRIMITIVES, place_fields(cls, STATIC_REFERENCES, ARRAY_DATA))
     cls.instance_end = place_fields(cls, INSTANCE, start)
     cls.shape.size = align_up(cls.instance_end, 8)
-    cls.shape.fast_size = cls.shape.size if cls.shape.size <= LARGE_INSTANCE else SHAPE_SLOW
+    cls.shape.fast_size = cls.shape.size
     cls.shape.kind = shape_kind(cls, special)
     list_references(cls, special)
 

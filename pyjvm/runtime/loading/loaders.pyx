@@ -152,7 +152,6 @@ cdef void read_flags(VM* vm, Registry* registry) noexcept nogil:
     registry.verify_boot = flag(vm, "BytecodeVerificationLocal")
     registry.verify_others = flag(vm, "BytecodeVerificationRemote")
     registry.preview = flag(vm, "EnablePreview")
-    registry.print_loading = flag(vm, "PrintClassLoading")
     registry.trace_limit = flag(vm, "MaxJavaStackTraceDepth")
     if registry.trace_limit == 0:
         registry.trace_limit = UINT_MAX

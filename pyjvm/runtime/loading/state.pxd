@@ -40,7 +40,6 @@ cdef struct Registry:
     bint verify_boot
     bint verify_others
     bint preview
-    bint print_loading
     i64 start_nanos
     u64 defined_count
     u64 unloaded_count
