@@ -2,7 +2,7 @@
 
 from pyjvm.runtime.model cimport VM
 from pyjvm.system.containers cimport Vector
-from pyjvm.system.semaphores cimport sem_t
+from pyjvm.system.events cimport Event
 from pyjvm.system.types cimport i32
 
 cdef public enum Stream:
@@ -27,7 +27,7 @@ cdef public struct Program:
     Vector uncaught  # see describe_exception
     # Private.
     VM* vm
-    sem_t ended
+    Event halted
 
 # Boots the VM on a new thread, and returns when it has halted. Its threads are then stopped
 # for good, or are in native code.

@@ -11,8 +11,8 @@ from pyjvm.jdk.boot.lifecycle cimport (
     BOOT_LAYER_FAILED, BOOTED, BootResult, boot_class_library, describe_exception, halt_vm,
     shut_down, start_subsystems,
 )
-from pyjvm.jdk.boot.signals cimport absorb_write_signals
-from pyjvm.jdk.boot.state cimport boot_state
+from pyjvm.jdk.boot.signals cimport take_signals_from_python
+from pyjvm.jdk.boot.state cimport boot_state, start_service_thread
 from pyjvm.jdk.reflection.objects cimport new_array_named
 from pyjvm.runtime.allocation cimport new_array, new_instance
 from pyjvm.runtime.calls cimport call_method, call_static, dispatch
@@ -23,7 +23,7 @@ from pyjvm.runtime.initialization cimport initialize_class
 from pyjvm.runtime.members cimport declared_method, find_method, static_named
 from pyjvm.runtime.model cimport Class, Method, Thread, mirrored_class, store_element
 from pyjvm.runtime.threads cimport run_on_new_thread, thread_attach
-from pyjvm.system.semaphores cimport sem_post, sem_wait, start_detached_thread
+from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
 from pyjvm.system.types cimport i64, u8, u32
 
 cdef extern from * nogil:
@@ -149,7 +149,7 @@ cdef void main_thread(void* argument) noexcept nogil:
 cdef void halt(void* host, i32 status) noexcept nogil:
     cdef Program* program = <Program*>host
     program.status = status
-    sem_post(&program.ended)
+    event_signal(&program.halted)
     while True:
         pause()
 
@@ -176,16 +176,17 @@ cdef void allow_all_files() noexcept nogil:
 
 
 cdef public void run_program(VM* vm, Program* program) noexcept nogil:
+    cdef u32 ticket = event_ticket(&program.halted)
     program.vm = vm
     program.status = FAILURE
     boot_state(vm).halt = halt
     boot_state(vm).host = program
-    absorb_write_signals()
+    take_signals_from_python()
     allow_all_files()
     if not start_subsystems(vm):
         return
-    if not start_detached_thread(start_main_thread, program):
+    if not start_service_thread(start_main_thread, program):
         refuse_start()
         return
-    while sem_wait(&program.ended):  # a signal handler ran
-        pass
+    while event_ticket(&program.halted) == ticket:
+        event_wait(&program.halted, ticket, NO_DEADLINE)

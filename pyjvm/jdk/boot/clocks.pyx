@@ -3,12 +3,13 @@
 from libc.string cimport memcpy
 
 from pyjvm.heap.layout cimport Object, array_data, array_length
-from pyjvm.jdk.boot.state cimport NANOS_PER_MILLI, NANOS_PER_SECOND, boot_state, epoch_nanos
+from pyjvm.jdk.boot.state cimport boot_state, epoch_nanos
 from pyjvm.runtime.allocation cimport new_array
 from pyjvm.runtime.calls cimport call_static
 from pyjvm.runtime.classes cimport array_class_of, primitive_class
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.model cimport Class, Thread
+from pyjvm.system.events cimport NANOS_PER_MILLI, NANOS_PER_SECOND
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.system.types cimport i32, i64
 

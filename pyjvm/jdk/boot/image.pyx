@@ -15,7 +15,7 @@ from pyjvm.jdk.jni.environment cimport NativeScope, begin_native, end_native
 from pyjvm.jdk.libraries.loading cimport find_symbol, library_error, open_jdk_library
 from pyjvm.runtime.flags cimport flag_text
 from pyjvm.runtime.model cimport VM
-from pyjvm.runtime.modules cimport boot_module_name
+from pyjvm.runtime.modules cimport boot_module_name, package_for
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.types cimport i32, i64, u8, u32
@@ -90,7 +90,9 @@ cdef inline bint serves(const BootPathEntry* entry, const char* module) noexcept
     return strcmp(entry.module, module) == 0 if entry.module and module else entry.module == module
 
 
-cdef u8* read_resource(VM* vm, const char* module, const char* name, size_t* size) noexcept nogil:
+cdef u8* read_resource(
+    VM* vm, const char* module, const char* name, size_t* size, const char** location
+) noexcept nogil:
     cdef Image* image = <Image*>boot_state(vm).image
     cdef Vector* entries = &boot_state(vm).boot_path
     cdef BootPathEntry* entry
@@ -104,6 +106,7 @@ cdef u8* read_resource(VM* vm, const char* module, const char* name, size_t* siz
             else:
                 data = read_from_folder(entry.path, name, size)
             if data:
+                location[0] = entry.path
                 return data
     return read_from_image(image, module, name, size) if module else NULL
 
@@ -111,14 +114,17 @@ cdef u8* read_resource(VM* vm, const char* module, const char* name, size_t* siz
 cdef u8* read_boot_class(Thread* thread, const char* name, size_t* size) noexcept nogil:
     cdef char file_name[LONGEST_PATH]
     cdef NativeScope scope
+    cdef const char* location = NULL
     cdef const char* module = boot_module_name(thread.vm, name)
     if module == NULL and boot_state(thread.vm).boot_path.count == 0:
         return NULL
     if snprintf(file_name, sizeof(file_name), "%s.class", name) >= LONGEST_PATH:
         return NULL
     begin_native(thread, &scope)
-    cdef u8* data = read_resource(thread.vm, module, file_name, size)
+    cdef u8* data = read_resource(thread.vm, module, file_name, size, &location)
     end_native(thread, &scope)
+    if data and module == NULL:
+        package_for(thread.vm, thread.vm.boot_loader, name).location = location
     return data
 
 

@@ -3,23 +3,15 @@
 from libc.stdlib cimport free
 from libc.string cimport strcmp
 
+from pyjvm.heap.layout cimport Object
 from pyjvm.jdk.boot.state cimport boot_state
-from pyjvm.jdk.reflection.objects cimport new_array_named
 from pyjvm.runtime.calls cimport call_virtual
 from pyjvm.runtime.flags cimport flag
-from pyjvm.runtime.model cimport store_element
-from pyjvm.runtime.strings cimport new_string
+from pyjvm.runtime.model cimport Thread
+from pyjvm.runtime.strings cimport new_string, new_string_array
 from pyjvm.system.buffer cimport Buffer, buffer_text, empty_buffer
+from pyjvm.system.containers cimport Vector
 from pyjvm.system.types cimport i32, u32
-
-
-cdef public Object* new_string_array(Thread* thread, const Vector* texts) noexcept nogil:
-    cdef Object* array = new_array_named(thread, "java/lang/String", texts.count)
-    cdef u32 i = 0
-    while thread.pending == NULL and i < texts.count:
-        store_element(thread, array, i, new_string(thread, <const char*>texts.items[i]))
-        i += 1
-    return NULL if thread.pending else array
 
 
 cdef public Object* JVM_GetProperties(Thread* thread) noexcept nogil:

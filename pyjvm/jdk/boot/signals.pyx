@@ -12,7 +12,7 @@ from libc.signal cimport (
 from libc.string cimport memset, strcmp
 from posix.signal cimport SA_RESTART, sigaction, sigaction_t
 
-from pyjvm.jdk.boot.state cimport boot_state
+from pyjvm.jdk.boot.state cimport boot_state, start_service_thread
 from pyjvm.jdk.thread_dump cimport print_thread_dump
 from pyjvm.runtime.calls cimport call_static
 from pyjvm.runtime.exceptions cimport take_pending
@@ -21,7 +21,7 @@ from pyjvm.runtime.java_threads cimport thread_bind
 from pyjvm.runtime.model cimport Thread
 from pyjvm.runtime.threads cimport enter_native, enter_vm, thread_attach
 from pyjvm.system.atomics cimport fetch_add, load_acquire
-from pyjvm.system.semaphores cimport sem_post, sem_t, sem_wait, start_detached_thread
+from pyjvm.system.events cimport NO_DEADLINE, Event, event_signal, event_ticket, event_wait
 from pyjvm.system.types cimport i32, u32
 
 cdef extern from "<signal.h>" nogil:
@@ -43,15 +43,14 @@ cdef enum:
     JAVA_HANDLER = 2
 
 cdef u32 undelivered[NSIG]
-cdef sem_t arrivals  # ready to use when zeroed
+cdef Event arrival
 
 
 cdef void count_signal(int number) noexcept nogil:
-    global errno
     cdef int saved = errno
     fetch_add(&undelivered[number], 1)
-    sem_post(&arrivals)
-    errno = saved
+    event_signal(&arrival)
+    (&errno)[0] = saved
 
 
 cdef void do_nothing(int number) noexcept nogil:
@@ -76,12 +75,14 @@ cdef bint is_ignored(int number) noexcept nogil:
 
 cdef int next_signal() noexcept nogil:
     cdef int number
+    cdef u32 ticket
     while True:
-        sem_wait(&arrivals)
+        ticket = event_ticket(&arrival)
         for number in range(<int>NSIG):
             if load_acquire(&undelivered[number]):
                 fetch_add(&undelivered[number], <u32>-1)
                 return number
+        event_wait(&arrival, ticket, NO_DEADLINE)
 
 
 cdef void* dispatch_signals(void* argument) noexcept nogil:
@@ -106,12 +107,15 @@ cdef void* dispatch_signals(void* argument) noexcept nogil:
 
 
 cdef public void signals_start(VM* vm) noexcept nogil:
-    start_detached_thread(dispatch_signals, vm)
+    start_service_thread(dispatch_signals, vm)
     if not flag(vm, "ReduceSignalUsage"):
         install(SIGQUIT, count_signal)
 
 
-cdef public void absorb_write_signals() noexcept nogil:
+cdef public void take_signals_from_python() noexcept nogil:
+    if not is_ignored(SIGINT):
+        install(SIGINT, SIG_DFL)
+    # Either way the write fails, but child processes would inherit Python's SIG_IGN.
     install(SIGPIPE, do_nothing)
     install(SIGXFSZ, do_nothing)
 

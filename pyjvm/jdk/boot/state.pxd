@@ -3,6 +3,7 @@
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.model cimport VM
 from pyjvm.system.containers cimport Vector
+from pyjvm.system.os_threads cimport OsThreadBody
 from pyjvm.system.types cimport i32, i64
 
 # Called with the world stopped when Java asks to end the process. It must not return.
@@ -43,12 +44,9 @@ cdef extern void add_visible_flag(
     VM* vm, const char* name, const char* value, char type, bint is_given
 ) noexcept nogil
 cdef extern i64 epoch_nanos() noexcept nogil
+# Starts an OS thread that nobody joins. False if the system refuses it.
+cdef extern bint start_service_thread(OsThreadBody body, void* argument) noexcept nogil
 
 
 cdef inline BootState* boot_state(VM* vm) noexcept nogil:
     return <BootState*>vm.jdk
-
-
-cdef enum:
-    NANOS_PER_MILLI = 1000000
-    NANOS_PER_SECOND = 1000000000

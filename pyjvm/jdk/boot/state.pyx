@@ -4,8 +4,18 @@ from libc.string cimport strdup
 from posix.time cimport CLOCK_REALTIME, clock_gettime, timespec
 
 from pyjvm.system.containers cimport vector_append
+from pyjvm.system.events cimport NANOS_PER_MILLI, NANOS_PER_SECOND
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.system.memory cimport allocate
+from pyjvm.system.os_threads cimport pthread_detach, pthread_t, start_os_thread
+
+cdef enum:
+    SERVICE_STACK = 2 << 20
+
+
+cdef public bint start_service_thread(OsThreadBody body, void* argument) noexcept nogil:
+    cdef pthread_t started
+    return start_os_thread(&started, SERVICE_STACK, body, argument) and not pthread_detach(started)
 
 
 cdef public i64 epoch_nanos() noexcept nogil:
