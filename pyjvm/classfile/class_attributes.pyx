@@ -154,20 +154,16 @@ cdef bint is_loadable(u8 tag) noexcept nogil:
     )
 
 
-cdef void require_bootstrap_room(Parser* parser, u32 size, u32 end) noexcept nogil:
-    if parser.position + size > end:
+cdef void parse_bootstrap_method(Parser* parser, u32 end) noexcept nogil:
+    expect_bytes(parser, LEAST_BOOTSTRAP_SIZE)
+    next_index(parser, CONSTANT_METHOD_HANDLE, "bootstrap_method_index %u has bad constant type")
+    cdef u16 argument, count = next_u16(parser)
+    if parser.position + 2 * count > end:
         reject_class(
             parser,
             "Invalid BootstrapMethods num_bootstrap_methods. The total amount of space reserved "
             "for the BootstrapMethod attribute was not sufficient",
         )
-
-
-cdef void parse_bootstrap_method(Parser* parser, u32 end) noexcept nogil:
-    require_bootstrap_room(parser, LEAST_BOOTSTRAP_SIZE, end)
-    next_index(parser, CONSTANT_METHOD_HANDLE, "bootstrap_method_index %u has bad constant type")
-    cdef u16 argument, count = next_u16(parser)
-    require_bootstrap_room(parser, 2 * count, end)
     for _ in range(count):
         argument = next_u16(parser)
         if not is_loadable(tag_at(parser.file, argument)):

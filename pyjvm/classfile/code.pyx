@@ -19,9 +19,6 @@ from pyjvm.classfile.reader cimport (
 from pyjvm.classfile.versions cimport JAVA_5
 from pyjvm.system.types cimport u64
 
-cdef enum:
-    MAX_CODE_LENGTH = 65535
-
 
 cdef void parse_handlers(Parser* parser, MethodInfo* method) noexcept nogil:
     method.handler_count = next_u16(parser)

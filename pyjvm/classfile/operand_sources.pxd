@@ -13,8 +13,8 @@ cdef struct Operands:
     u32 depth
     u16 sources[1]  # bytecode indexes, from the bottom of the stack
 
-# For each bytecode index, its state or NULL. The code must be well formed.
+# For each bytecode index, its state or NULL. It stops once it has reached `goal`.
 cdef extern Operands** trace_operands(
-    const ClassFile* file, const MethodInfo* method
+    const ClassFile* file, const MethodInfo* method, u32 goal
 ) noexcept nogil
 cdef extern void release_operands(Operands** states, const MethodInfo* method) noexcept nogil

@@ -1,6 +1,6 @@
-"""One pass over a method, in the order of its code, that records where operands come from.
+"""Passes over a method, in the order of its code, that record where operands come from.
 
-HotSpot's messages rest on just such a pass, so a more exact analysis would word some differently.
+They stop short of a fixed point, as HotSpot's do: going on would word some messages differently.
 The stack is guarded, since the dead handlers of an old class have not been verified.
 """
 
@@ -49,7 +49,7 @@ cdef void flow_to(Trace* trace, u32 target) noexcept nogil:
                 state.sources[i] = UNKNOWN_SOURCE
         state.written_locals |= current.written_locals
     elif trace.recorded_slots < MAX_RECORDED_SLOTS:
-        trace.recorded_slots += current.depth
+        trace.recorded_slots += 1 + current.depth
         trace.states[target] = <Operands*>allocate(state_size(current.depth))
         memcpy(trace.states[target], current, state_size(current.depth))
 
@@ -154,27 +154,38 @@ cdef void step(Trace* trace, u32 next) noexcept nogil:
         flow_to_cases(trace, next)
 
 
+cdef void run_pass(Trace* trace, const MethodInfo* method) noexcept nogil:
+    cdef u32 next
+    trace.bci = 0
+    while trace.bci < method.code.length:
+        next = trace.bci + instruction_length(trace.code, trace.bci)
+        if trace.states[trace.bci] and trace.states[trace.bci].depth <= method.max_stack:
+            step(trace, next)
+        trace.bci = next
+
+
 cdef public Operands** trace_operands(
-    const ClassFile* file, const MethodInfo* method
+    const ClassFile* file, const MethodInfo* method, u32 goal
 ) noexcept nogil:
     cdef const HandlerInfo* handlers = <const HandlerInfo*>file_at(file, method.handlers)
     cdef Trace trace
-    cdef u32 i, next
+    cdef u32 i
+    cdef size_t recorded_before = 0
     trace.file = file
     trace.code = file_at(file, method.code.offset)
     trace.current = <Operands*>allocate(state_size(method.max_stack + SPARE_SLOTS))
     trace.states = <Operands**>allocate((method.code.length + 1) * sizeof(Operands*))
-    trace.recorded_slots = trace.bci = 0
+    trace.recorded_slots = 0
     flow_to(&trace, 0)
     trace.current.depth = 1
     trace.current.sources[0] = UNKNOWN_SOURCE
     for i in range(method.handler_count):
         flow_to(&trace, handlers[i].target)
-    while trace.bci < method.code.length:
-        next = trace.bci + instruction_length(trace.code, trace.bci)
-        if trace.states[trace.bci] and trace.states[trace.bci].depth <= method.max_stack:
-            step(&trace, next)
-        trace.bci = next
+    while recorded_before < trace.recorded_slots:
+        recorded_before = trace.recorded_slots
+        run_pass(&trace, method)
+        if trace.states[goal]:
+            break
     free(trace.current)
     return trace.states
 

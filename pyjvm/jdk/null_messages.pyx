@@ -179,7 +179,7 @@ cdef inline bint is_call(u8 bytecode) noexcept nogil:
 
 cdef void say_element(Message* message, u32 bci, int detail) noexcept nogil:
     if not say_operand(message, bci, 1, detail - 1):
-        say(message, "...")
+        say(message, "<array>")
     say(message, "[")
     message.indexes += 1
     if message.indexes > MAX_INDEXES or not say_operand(message, bci, 0, detail):
@@ -276,7 +276,7 @@ cdef public Object* JVM_GetExtendedNPEMessage(Thread* thread, Object* throwable)
     cdef int slot = say_action(&message, bci)
     if slot == NOT_IMPLICIT:
         return NULL
-    message.states = trace_operands(message.file, method.info)
+    message.states = trace_operands(message.file, method.info, bci)
     say_cause(&message, bci, slot)
     release_operands(message.states, method.info)
     cdef Object* text = new_string(thread, message.text.data)

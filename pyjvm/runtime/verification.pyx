@@ -10,9 +10,9 @@ from pyjvm.classfile.verifier.interface cimport (
 from pyjvm.classfile.versions cimport JAVA_6
 from pyjvm.runtime.access cimport same_package
 from pyjvm.runtime.classes cimport load_class
-from pyjvm.runtime.exceptions cimport throw_new
+from pyjvm.runtime.exceptions cimport take_pending, throw_new
 from pyjvm.runtime.members cimport declared_method, find_field
-from pyjvm.runtime.model cimport Field, Method, is_subtype
+from pyjvm.runtime.model cimport Field, Method, class_of, is_subtype
 
 cdef struct LoadingHierarchy:
     Hierarchy questions
@@ -90,6 +90,19 @@ cdef void throw_verdict(Thread* thread, Class* cls, const Verdict* verdict) noex
         throw_new(thread, verdict.error, "%s", verdict.message.data)
 
 
+cdef void fall_back(Thread* thread, Class* cls, Verdict* verdict) noexcept nogil:
+    """If type inference also rejects the class, it names the error and the verdict words it."""
+    if thread.vm.hooks.verify_old_class(thread, cls):
+        return
+    cdef const char* error = class_of(thread.pending).name
+    if not strcmp(error, "java/lang/VerifyError") or not strcmp(
+        error, "java/lang/ClassFormatError"
+    ):
+        take_pending(thread)
+        verdict.error = error
+        throw_verdict(thread, cls, verdict)
+
+
 cdef public bint verify_class(Thread* thread, Class* cls) noexcept nogil:
     if cls.file.major < JAVA_6:
         return thread.vm.hooks.verify_old_class(thread, cls)
@@ -102,7 +115,9 @@ cdef public bint verify_class(Thread* thread, Class* cls) noexcept nogil:
     hierarchy.cls = cls
     if check_types(cls.file, &hierarchy.questions, &verdict):
         return True
-    if not verdict.may_infer:
+    if verdict.may_infer:
+        fall_back(thread, cls, &verdict)
+    else:
         throw_verdict(thread, cls, &verdict)
     free(verdict.message.data)
-    return verdict.may_infer and thread.vm.hooks.verify_old_class(thread, cls)
+    return thread.pending == NULL

@@ -4,6 +4,7 @@ from libc.string cimport memset
 
 from bytecodes cimport BC_TABLESWITCH, switch_operands
 
+from pyjvm.classfile.code cimport MAX_CODE_LENGTH
 from pyjvm.classfile.format cimport HandlerInfo, file_at, read_u32
 from pyjvm.classfile.verifier.failures cimport (
     describe_type, explain_slot, fail_code, fail_instruction,
@@ -67,7 +68,8 @@ cdef void require_match(
     Verifier* verifier, const TypeFrame* frame, u32 target, const char* complaint
 ) noexcept nogil:
     """The complaint is a format that may print the target."""
-    verifier.comparing = verifier.places[target].frame
+    if target < verifier.method.code.length:
+        verifier.comparing = verifier.places[target].frame
     if verifier.comparing == NULL:
         fail_code(
             verifier, "Expected stackmap frame at this location.",
@@ -92,13 +94,13 @@ cdef public void enter_map_frame(
 
 
 cdef public void check_branch(Verifier* verifier, i32 offset) noexcept nogil:
-    cdef i64 target = <i64>verifier.bci + offset
-    if not 0 <= target < verifier.method.code.length:
+    if not -MAX_CODE_LENGTH <= offset <= MAX_CODE_LENGTH:
         fail_instruction(
             verifier, "Illegal target of jump or branch (bci %d + offset %d)", verifier.bci, offset
         )
     require_match(
-        verifier, &verifier.frame, target, "Inconsistent stackmap frames at branch target %d"
+        verifier, &verifier.frame, verifier.bci + offset,
+        "Inconsistent stackmap frames at branch target %d",
     )
 
 

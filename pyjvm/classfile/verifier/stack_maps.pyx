@@ -168,9 +168,13 @@ cdef public void decode_stack_map(Verifier* verifier, void* space) noexcept nogi
     decoder.frame.is_this_uninitialized = verifier.frame.is_this_uninitialized
     for i in range(verifier.frame.local_count):
         decoder.frame.locals = extend(&decoder, decoder.frame.locals, verifier.frame.locals[i])
-    for _ in range(next_number(&decoder, 2)):
+    cdef u32 remaining = next_number(&decoder, 2)
+    if remaining == 0:  # HotSpot reads no further
+        return
+    while remaining and decoder.at < decoder.end:
         bci += next_frame(&decoder)
         place_frame(&decoder, bci)
         bci += 1
-    if decoder.at != decoder.end:
+        remaining -= 1
+    if remaining or decoder.at < decoder.end:
         fail_decoding(verifier, "wrong attribute size")

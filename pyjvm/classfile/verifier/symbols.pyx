@@ -16,7 +16,6 @@ from pyjvm.classfile.format cimport (
     text_at,
 )
 from pyjvm.classfile.names cimport MAX_DIMENSIONS
-from pyjvm.classfile.reader cimport tag_at
 from pyjvm.classfile.verifier.failures cimport (
     describe_type, explain_popped, fail_code, fail_instruction, fail_loading,
 )
@@ -54,20 +53,24 @@ cdef void fail_constant_kind(Verifier* verifier, u32 index) noexcept nogil:
     fail_constant(verifier, index, "Illegal type at constant pool entry %d in class %s")
 
 
-cdef u32 constant_operand(Verifier* verifier) noexcept nogil:
-    cdef const u8* operand = verifier.code + verifier.bci + 1
-    cdef u32 index = operand[0] if current_bytecode(verifier) == BC_LDC else read_u16(operand)
+cdef u32 constant_operand(Verifier* verifier, u32 bci) noexcept nogil:
+    cdef const u8* operand = verifier.code + bci + 1
+    cdef u32 index = operand[0] if verifier.code[bci] == BC_LDC else read_u16(operand)
     if not 0 < index < verifier.file.constant_count:
         fail_constant(verifier, index, "Illegal constant pool index %d in class %s")
     return index
 
 
-cdef u32 operand_among(Verifier* verifier, u32 tags) noexcept nogil:
+cdef u32 operand_among(Verifier* verifier, u32 bci, u32 tags) noexcept nogil:
     """`tags` has a bit for each kind of constant that is allowed."""
-    cdef u32 index = constant_operand(verifier)
+    cdef u32 index = constant_operand(verifier, bci)
     if not tags >> constant_at(verifier.file, index).tag & 1:
         fail_constant_kind(verifier, index)
     return index
+
+
+cdef Type class_operand(Verifier* verifier, u32 bci) noexcept nogil:
+    return class_type(verifier, operand_among(verifier, bci, 1 << CONSTANT_CLASS))
 
 
 cdef inline u32 descriptor_index(const ClassFile* file, u32 member) noexcept nogil:
@@ -99,7 +102,7 @@ cdef Type loaded_type(Verifier* verifier, u32 index) noexcept nogil:
 
 
 cdef public void check_load_constant(Verifier* verifier) noexcept nogil:
-    cdef u32 index = constant_operand(verifier)
+    cdef u32 index = constant_operand(verifier, verifier.bci)
     cdef Type type = loaded_type(verifier, index)
     if type == TOP or is_wide(type) != (current_bytecode(verifier) == BC_LDC2_W):
         fail_constant_kind(verifier, index)
@@ -161,7 +164,7 @@ cdef Type pop_assigned_object(Verifier* verifier, u32 member, Type owner) noexce
 
 cdef public void check_field_use(Verifier* verifier) noexcept nogil:
     cdef u8 bytecode = current_bytecode(verifier)
-    cdef u32 member = operand_among(verifier, 1 << CONSTANT_FIELD)
+    cdef u32 member = operand_among(verifier, verifier.bci, 1 << CONSTANT_FIELD)
     cdef Type owner = owner_type(verifier, member)
     cdef Type type = field_type(verifier, descriptor_index(verifier.file, member))
     if bytecode in (BC_GETFIELD, BC_PUTFIELD) and is_array(verifier, owner):
@@ -194,14 +197,6 @@ cdef void fail_owner(
     fail_code(verifier, reason, message)
 
 
-cdef Type type_made_at(Verifier* verifier, u32 bci) noexcept nogil:
-    """The `new` may lie ahead, and so be unchecked."""
-    cdef u32 index = read_u16(verifier.code + bci + 1)
-    if tag_at(verifier.file, index) != CONSTANT_CLASS:
-        fail_constant_kind(verifier, index)
-    return class_type(verifier, index)
-
-
 cdef void check_construction(Verifier* verifier, u32 member) noexcept nogil:
     cdef Type owner = owner_type(verifier, member), receiver = pop_reference(verifier), made
     if receiver >= NULL_TYPE:
@@ -211,7 +206,7 @@ cdef void check_construction(Verifier* verifier, u32 member) noexcept nogil:
         if not is_own_or_superclass(verifier, owner):
             fail_owner(verifier, owner, made, "Bad <init> method call")
     else:
-        made = type_made_at(verifier, receiver - UNINITIALIZED)
+        made = class_operand(verifier, receiver - UNINITIALIZED)  # its `new` may lie ahead
         if owner != made:
             fail_owner(verifier, owner, made, "Call to wrong <init> method")
         if breaks_protection(verifier, member, made):
@@ -247,14 +242,14 @@ cdef void check_special_owner(Verifier* verifier, Type owner) noexcept nogil:
         )
 
 
-cdef u32 method_operand(Verifier* verifier, u8 bytecode) noexcept nogil:
+cdef u32 callable_tags(const Verifier* verifier, u8 bytecode) noexcept nogil:
     if bytecode == BC_INVOKEDYNAMIC:
-        return operand_among(verifier, 1 << CONSTANT_INVOKE_DYNAMIC)
+        return 1 << CONSTANT_INVOKE_DYNAMIC
     if bytecode == BC_INVOKEINTERFACE:
-        return operand_among(verifier, 1 << CONSTANT_INTERFACE_METHOD)
+        return 1 << CONSTANT_INTERFACE_METHOD
     if bytecode == BC_INVOKEVIRTUAL or verifier.file.major < JAVA_8:
-        return operand_among(verifier, 1 << CONSTANT_METHOD)
-    return operand_among(verifier, 1 << CONSTANT_METHOD | 1 << CONSTANT_INTERFACE_METHOD)
+        return 1 << CONSTANT_METHOD
+    return 1 << CONSTANT_METHOD | 1 << CONSTANT_INTERFACE_METHOD
 
 
 cdef void check_call_form(
@@ -288,7 +283,7 @@ cdef void pop_virtual_receiver(Verifier* verifier, u32 member) noexcept nogil:
 
 cdef public void check_invocation(Verifier* verifier) noexcept nogil:
     cdef u8 bytecode = current_bytecode(verifier)
-    cdef u32 i, member = method_operand(verifier, bytecode)
+    cdef u32 i, member = operand_among(verifier, verifier.bci, callable_tags(verifier, bytecode))
     cdef const Signature* signature = method_signature(
         verifier, descriptor_index(verifier.file, member)
     )
@@ -320,7 +315,7 @@ cdef void pop_dimensions(Verifier* verifier, Type array) noexcept nogil:
 
 cdef public void check_class_use(Verifier* verifier) noexcept nogil:
     cdef u8 bytecode = current_bytecode(verifier)
-    cdef Type type = class_type(verifier, operand_among(verifier, 1 << CONSTANT_CLASS))
+    cdef Type type = class_operand(verifier, verifier.bci)
     if bytecode == BC_NEW:
         if is_array(verifier, type):
             fail_instruction(verifier, "Illegal new instruction")
