@@ -1,6 +1,7 @@
 """Collections as the runtime sees them: stopping the world, roots and weak tables."""
 
 from pyjvm.heap.layout cimport Object
+from pyjvm.heap.walking cimport ObjectVisitor
 from pyjvm.runtime.model cimport VM, Thread, Tracer
 from pyjvm.system.types cimport i64, u64
 
@@ -32,6 +33,8 @@ cdef extern void add_roots(VM* vm, TraceFunction trace) noexcept nogil
 # `sweep` is called after marking in each collection, to drop what is no longer alive.
 cdef extern void add_weak_table(VM* vm, TraceFunction sweep) noexcept nogil
 cdef extern HeapUsage heap_usage(VM* vm) noexcept nogil
+# Dead objects may be among them. The world must be stopped.
+cdef extern void each_object(VM* vm, ObjectVisitor visit, void* context) noexcept nogil
 # By all threads, ever. The world must be stopped.
 cdef extern u64 total_allocated_bytes(VM* vm) noexcept nogil
 # Zeroed memory for an object that does not fit the thread's buffer, or NULL with OutOfMemoryError

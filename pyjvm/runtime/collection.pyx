@@ -8,6 +8,7 @@ from pyjvm.heap.marking cimport Marker, clear_marks, find_object, mark_from_card
 from pyjvm.heap.sizing cimport Sizing, has_room, resize_after_full, resize_after_young
 from pyjvm.heap.space cimport BLOCK_SIZE, Heap, heap_create, is_marked
 from pyjvm.heap.sweeping cimport sweep_heap
+from pyjvm.heap.walking cimport walk_heap
 from pyjvm.runtime.continuations cimport trace_suspended
 from pyjvm.runtime.exceptions cimport throw_out_of_memory
 from pyjvm.runtime.flags cimport flag
@@ -53,7 +54,6 @@ cdef struct Collector:
     i64 pause_nanos[2]
     Pause last[2]
     i64 resumed_nanos
-    bint is_logged
     bint is_stressed
 
 
@@ -84,7 +84,6 @@ cdef public bint collection_start(VM* vm) noexcept nogil:
     collector.marker.heap = heap
     collector.marker.top = heap.mark_stack
     collector.references.start_nanos = collector.resumed_nanos = monotonic_nanos()
-    collector.is_logged = flag(vm, "PrintGC")
     collector.is_stressed = flag(vm, "CollectAtEveryChance")
     resize_after_full(&collector.sizing, heap)
     vm.heap = heap
@@ -176,7 +175,7 @@ cdef void collect(Collector* collector, Kind kind, const char* cause) noexcept n
     else:
         resize_after_full(&collector.sizing, heap)
     collector.resumed_nanos = start + pause
-    if collector.is_logged:
+    if flag(collector.tracer.vm, "PrintGC"):
         printf(
             "[%.3fs][info][gc] GC(%lu) Pause %s (%s) %luM->%luM(%luM) %.3fms\n",
             (start + pause - collector.references.start_nanos) / 1e9, collection_count(collector),
@@ -288,6 +287,10 @@ cdef public HeapUsage heap_usage(VM* vm) noexcept nogil:
     usage.pause_nanos = collector.pause_nanos
     usage.last = collector.last
     return usage
+
+
+cdef public void each_object(VM* vm, ObjectVisitor visit, void* context) noexcept nogil:
+    walk_heap(<Heap*>vm.heap, visit, context)
 
 
 cdef public u64 total_allocated_bytes(VM* vm) noexcept nogil:

@@ -107,8 +107,6 @@ cdef void block(Waiter* waiter, ThreadStatus status, i64 deadline) noexcept nogi
         yield_continuation(thread)
         return
     carrier.monitor = waiter.object
-    carrier.blocked_count += status == STATUS_BLOCKED
-    carrier.waited_count += status != STATUS_BLOCKED
     block_until(
         thread, &waiter.is_woken, deadline, NULL if status == STATUS_BLOCKED else thread.object)
     carrier.monitor = NULL

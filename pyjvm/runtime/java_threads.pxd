@@ -23,7 +23,10 @@ cdef public struct ThreadFacts:
     u64 blocked_count
     u64 waited_count
     u64 allocated_bytes
+    i64 blocked_nanos
+    i64 waited_nanos
     i64 cpu_nanos
+    i64 user_nanos
 
 # Gives an attached thread its java.lang.Thread: the main one, or one that JNI attaches. A NULL
 # group stands for the main thread's, a NULL name for "Thread-n". False: an exception is pending.

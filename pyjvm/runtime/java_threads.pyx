@@ -260,6 +260,7 @@ cdef public ThreadFacts thread_facts(Thread* platform) noexcept nogil:
     cdef Object* holder = holder_of(platform.vm, platform.carrier)
     return ThreadFacts(
         <ThreadStatus>(<u32*>field_address(holder, fields.status))[0] if holder else STATUS_NEW,
-        carrier.monitor, carrier.blocked_count, carrier.waited_count,
-        allocated_bytes(&carrier.running.mutator),
-        os_thread_cpu_nanos(carrier.os_thread) if carrier.os_thread else 0)
+        carrier.monitor, carrier.blocked.count, carrier.waited.count,
+        allocated_bytes(&carrier.running.mutator), carrier.blocked.nanos, carrier.waited.nanos,
+        os_thread_cpu_nanos(carrier.os_thread, False) if carrier.os_thread else 0,
+        os_thread_cpu_nanos(carrier.os_thread, True) if carrier.os_thread else 0)

@@ -13,7 +13,8 @@ cdef extern void unpark_thread(VM* vm, Object* java_thread) noexcept nogil
 # False if it was interrupted, which this clears.
 cdef extern bint sleep_thread(Thread* thread, i64 deadline) noexcept nogil
 # Sleeps in the native state until `flag` is set and the carrier's wake_up is signalled, or the
-# deadline passes, or `interruptible`, a java.lang.Thread or NULL, is interrupted.
+# deadline passes, or `interruptible`, a java.lang.Thread or NULL, is interrupted. It counts
+# as waiting if it can be interrupted, and else as being blocked.
 cdef extern void block_until(
     Thread* thread, const u32* flag, i64 deadline, Object* interruptible
 ) noexcept nogil

@@ -4,10 +4,11 @@ from pyjvm.heap.layout cimport field_address, load_reference
 from pyjvm.runtime.java_threads cimport (
     STATUS_PARKED, STATUS_RUNNABLE, STATUS_SLEEPING, STATUS_TIMED_PARKED,
 )
-from pyjvm.runtime.thread_records cimport carrier_of, registry_of
+from pyjvm.runtime.thread_records cimport Delays, carrier_of, registry_of
 from pyjvm.runtime.threads cimport enter_native, enter_vm
 from pyjvm.system.atomics cimport exchange, load_pointer, load_volatile, store_release
-from pyjvm.system.events cimport NO_DEADLINE, Event, event_signal, event_ticket, event_wait
+from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
+from pyjvm.system.locks cimport monotonic_nanos
 
 
 cdef public u8* interrupt_flag(VM* vm, Object* java_thread) noexcept nogil:
@@ -32,21 +33,24 @@ cdef public void set_thread_status(VM* vm, Object* java_thread, ThreadStatus sta
 cdef public void block_until(
     Thread* thread, const u32* flag, i64 deadline, Object* interruptible
 ) noexcept nogil:
-    cdef Event* wake_up = &carrier_of(thread).wake_up
+    cdef Carrier* carrier = carrier_of(thread)
+    cdef Delays* delays = &carrier.waited if interruptible else &carrier.blocked
     cdef u8* interrupted = interrupt_flag(thread.vm, interruptible) if interruptible else NULL
     cdef u32 ticket
+    cdef i64 start = monotonic_nanos()
+    delays.count += 1
     enter_native(thread)
     while True:
-        ticket = event_ticket(wake_up)
+        ticket = event_ticket(&carrier.wake_up)
         if load_volatile(flag) or (interrupted and load_volatile(interrupted)):
             break
-        if not event_wait(wake_up, ticket, deadline):
+        if not event_wait(&carrier.wake_up, ticket, deadline):
             break
+    delays.nanos += monotonic_nanos() - start
     enter_vm(thread)
 
 
 cdef void pause(Thread* thread, const u32* flag, i64 deadline, ThreadStatus status) noexcept nogil:
-    carrier_of(thread).waited_count += 1
     set_thread_status(thread.vm, thread.carrier, status)
     block_until(thread, flag, deadline, thread.carrier)
     set_thread_status(thread.vm, thread.carrier, STATUS_RUNNABLE)

@@ -6,7 +6,7 @@ from pyjvm.system.containers cimport Vector
 from pyjvm.system.events cimport Event
 from pyjvm.system.locks cimport Lock
 from pyjvm.system.os_threads cimport pthread_key_t, pthread_t
-from pyjvm.system.types cimport u32, u64
+from pyjvm.system.types cimport i64, u32, u64
 
 cdef extern from "registers.h" nogil:
     enum: SAVED_WORDS
@@ -19,6 +19,10 @@ cdef struct NativeCall:
     char* stack_pointer
     void* registers[SAVED_WORDS]
 
+cdef struct Delays:
+    u64 count
+    i64 nanos
+
 # An OS thread. Carriers are reused and never freed, so a late wake-up does no harm.
 cdef struct Carrier:
     Event wake_up
@@ -29,8 +33,8 @@ cdef struct Carrier:
     pthread_t os_thread
     bint is_daemon
     Object* monitor
-    u64 blocked_count
-    u64 waited_count
+    Delays blocked
+    Delays waited
 
 cdef struct ThreadRecord:
     Thread thread

@@ -8,7 +8,7 @@ from pyjvm.heap.layout cimport WORD_OWNER_SHIFT, WORD_THIN, Value
 from pyjvm.heap.space cimport Heap
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.thread_records cimport (
-    NATIVE_RESERVE, Carrier, Registry, ThreadRecord, carrier_of, record_of, registry_of,
+    NATIVE_RESERVE, Carrier, Delays, Registry, ThreadRecord, carrier_of, record_of, registry_of,
 )
 from pyjvm.system.atomics cimport fetch_add
 from pyjvm.system.containers cimport vector_append, vector_release
@@ -118,7 +118,8 @@ cdef Carrier* take_carrier(Registry* registry) noexcept nogil:
         return <Carrier*>allocate(sizeof(Carrier))
     registry.spare_carriers.count -= 1
     cdef Carrier* carrier = <Carrier*>registry.spare_carriers.items[registry.spare_carriers.count]
-    carrier.permit = carrier.blocked_count = carrier.waited_count = carrier.os_thread = 0
+    carrier.permit = carrier.os_thread = 0
+    carrier.blocked = carrier.waited = Delays(0, 0)
     return carrier
 
 

@@ -25,4 +25,4 @@ cdef extern bint start_os_thread(
 cdef extern char* os_stack_end() noexcept nogil
 cdef extern void name_os_thread(const char* name) noexcept nogil
 # -1 if it cannot be told.
-cdef extern i64 os_thread_cpu_nanos(pthread_t thread) noexcept nogil
+cdef extern i64 os_thread_cpu_nanos(pthread_t thread, bint user_mode_only) noexcept nogil

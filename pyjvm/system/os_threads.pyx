@@ -20,6 +20,8 @@ cdef extern from "<pthread.h>" nogil:
 
 cdef enum:
     LONGEST_NAME = 15
+    CLOCK_KIND = 3  # the bits of a thread's clock id that tell Linux what to count
+    CLOCK_USER = 1
 
 
 cdef public bint start_os_thread(
@@ -51,9 +53,11 @@ cdef public void name_os_thread(const char* name) noexcept nogil:
     pthread_setname_np(pthread_self(), shortened)
 
 
-cdef public i64 os_thread_cpu_nanos(pthread_t thread) noexcept nogil:
+cdef public i64 os_thread_cpu_nanos(pthread_t thread, bint user_mode_only) noexcept nogil:
     cdef clockid_t clock
     cdef timespec used
-    if pthread_getcpuclockid(thread, &clock) or clock_gettime(clock, &used):
+    if pthread_getcpuclockid(thread, &clock):
+        return -1
+    if clock_gettime(clock & ~CLOCK_KIND | CLOCK_USER if user_mode_only else clock, &used):
         return -1
     return used.tv_sec * NANOS_PER_SECOND + used.tv_nsec

@@ -13,7 +13,7 @@ from pyjvm.system.types cimport i32
 
 
 cdef public bint JVM_IsContinuationsSupported() noexcept nogil:
-    return False
+    return True
 
 
 cdef public void JVM_RegisterContinuationMethods(Thread* thread, Object* mirror) noexcept nogil:
