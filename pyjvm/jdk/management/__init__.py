@@ -1,0 +1,1 @@
+"""The platform's management beans. The VM supplies their natives in place of libmanagement's."""
