@@ -14,6 +14,12 @@ LAYERS = [
 IMPORT = re.compile(r"^\s*(?:from|c?import) +pyjvm(?:\.| +c?import +)(\w+)", re.MULTILINE)
 RELATIVE_IMPORT = re.compile(r"^\s*from +\.", re.MULTILINE)
 PYTHON_API = re.compile(r"_?Py[A-Z_]")
+PYTHON_CONSTANT = re.compile(r"__pyx_mstate_global->__pyx_(?:n_b|kp_b|int|float|tuple)_\w*")
+LINKED_MODULES = [
+    ".".join(source.relative_to(ROOT).with_suffix("").parts)
+    for source in PACKAGE.rglob("*.pyx")
+    if source != BOUNDARY
+]
 
 
 def sources():
@@ -49,14 +55,15 @@ def test_imports_are_absolute_so_that_their_layer_shows():
 
 def test_only_the_boundary_uses_the_python_api():
     """A missing `noexcept`, an `assert` or a Python object would make a function take the GIL."""
-    modules = [
-        ".".join(source.relative_to(ROOT).with_suffix("").parts)
-        for source in PACKAGE.rglob("*.pyx")
-        if source != BOUNDARY
-    ]
     used = {
         module: list(filter(PYTHON_API.match, undefined_symbols(OBJECTS / f"{module}.o")))
-        for module in modules
+        for module in LINKED_MODULES
     }
     assert used
     assert {module: symbols for module, symbols in used.items() if symbols} == {}
+
+
+def test_only_the_boundary_uses_python_constants():
+    """Cython allows `byte in b"abc"` under nogil, but the bytes object is never made here."""
+    texts = {module: (OBJECTS / f"{module}.c").read_text() for module in LINKED_MODULES}
+    assert [module for module, text in texts.items() if PYTHON_CONSTANT.search(text)] == []
