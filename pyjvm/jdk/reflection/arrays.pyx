@@ -171,7 +171,7 @@ cdef public Object* JVM_NewMultiArray(
     cdef i32 i, count = array_length(dimensions)
     cdef i32[MAX_DIMENSIONS] lengths  # a copy, which other threads cannot change
     if count == 0 or count > MAX_DIMENSIONS:
-        refuse(thread, "Wrong number of dimensions")
+        refuse(thread, NULL)
         return NULL
     for i in range(count):
         lengths[i] = read_element(dimensions, i).i

@@ -34,10 +34,7 @@ cdef bint convert_arguments(
     cdef Object* types = get_reference(executable, "parameterTypes")
     cdef i32 i, count = array_length(given) if given else 0
     if count != array_length(types):
-        throw_new(
-            thread, "java/lang/IllegalArgumentException",
-            "wrong number of arguments: %d expected: %d", count, array_length(types),
-        )
+        throw_new(thread, "java/lang/IllegalArgumentException", "wrong number of arguments")
         return False
     for i in range(count):
         if not convert_argument(
@@ -90,8 +87,7 @@ cdef public Object* JVM_InvokeMethod(
     if not is_instance(receiver, method.owner):
         throw_new(
             thread, "java/lang/IllegalArgumentException",
-            "object of type %N is not an instance of %N",
-            class_of(receiver).name, method.owner.name,
+            "object is not an instance of declaring class",
         )
         return NULL
     if not method.access & ACC_PRIVATE:

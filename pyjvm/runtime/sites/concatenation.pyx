@@ -141,7 +141,9 @@ cdef void add_piece(Buffer* pieces, const Buffer* text, u32 start, char type) no
 
 
 cdef char joined_type(const char* type) noexcept nogil:
-    return c'I' if type[0] in b"BS" else type[0] if type[0] in b"ZCIJ" else c'L'
+    if type[0] in b"ZCJ":
+        return type[0]
+    return c'I' if type[0] in b"BSI" else c'L'
 
 
 cdef bint parse_recipe(
