@@ -68,6 +68,14 @@ def _object_of(source: Path) -> Path:
     return OBJECTS / f"{_module_name(source)}.o"
 
 
+def _without_module(c_text: str) -> str:
+    """Let the compiler drop the initialiser, and the linker refuse what still needs its work."""
+    c_text = re.sub(r"(?m)^__Pyx_PyMODINIT_FUNC PyInit", "static PyObject *PyInit", c_text)
+    state = "static __pyx_mstatetype * const __pyx_mstate_global = &"
+    missing = 'extern __pyx_mstatetype no_python_objects __attribute__((visibility("hidden")));'
+    return c_text.replace(f"{state}__pyx_mstate_global_static", f"{missing}{state}no_python_objects")
+
+
 def _cythonize(source: Path) -> Path:
     options = Options.CompilationOptions(
         Options.default_options,
@@ -86,9 +94,7 @@ def _cythonize(source: Path) -> Path:
             raise BuildError(EXCERPT.sub("", report))
         print(report, end="")
     text = raw.read_text()
-    if source != BOUNDARY:
-        text = re.sub(r"(?m)^__Pyx_PyMODINIT_FUNC PyInit", "static PyObject *PyInit", text)
-    write_if_changed(c_file, text)
+    write_if_changed(c_file, text if source == BOUNDARY else _without_module(text))
     return c_file
 
 

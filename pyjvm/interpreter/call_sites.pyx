@@ -117,7 +117,7 @@ cdef void link_with_appendix(
         linked.op = OP_call_linked_receiver
         link_polymorphic_call(thread, user.owner, step.k, &call)
     if not thread.pending:
-        linked.b = step.b * sizeof(Value)
+        linked.b = (step.a + step.b) * sizeof(Value)
         linked.k = <i64>arena_allocate(&user.owner.loader.arena, sizeof(LinkedCall))
         (<LinkedCall*>linked.k)[0] = call
 
@@ -126,7 +126,7 @@ cdef void link_polymorphic(
     Thread* thread, Method* user, const Step* step, const char* name, Instruction* linked
 ) noexcept nogil:
     cdef Class* entry_point
-    linked.b = (step.b - 1) * sizeof(Value)
+    linked.b = (step.a + step.b - 1) * sizeof(Value)
     if strcmp(name, "invokeBasic") == 0:
         linked.op = OP_call_basic
     elif strcmp(name, "linkToStatic") == 0:
@@ -221,7 +221,7 @@ cdef public void learn_receiver(Thread* thread, Value* fp, Instruction* pc) noex
     cdef Class* receiver = class_of(slot(fp, pc.a).p)
     cdef Instruction seen = pc[0], linked = pc[0]
     if seen.op == OP_call_to_virtual:
-        dispatch(thread, <Method*>hidden_word(slot(fp, pc.a + pc.b).p), receiver)
+        dispatch(thread, <Method*>hidden_word(slot(fp, pc.b).p), receiver)
         return
     if bytecode_of(code.method, step) == BC_INVOKEINTERFACE:
         if not implements_interface(thread, code.method, step, receiver):

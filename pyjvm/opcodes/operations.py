@@ -190,7 +190,7 @@ def _calls() -> Iterator[Operation]:
     yield call("unique", "L", "METHOD(n)", unique)
     yield call("profiled", "L", f"profiled_target((CallProfile *)k, {RECEIVER})", looks_up=True)
     yield call("megamorphic", "L", f"dispatch_lookup(METHOD(n), {RECEIVER})", looks_up=True)
-    # For these, `n` is the offset from the first argument to the appendix or the MemberName.
+    # For these, `n` is the offset in the frame of the appendix or of the last argument.
     yield call("linked", "", "append((LinkedCall *)k, ARGUMENT(n))")
     yield call("linked_receiver", "L", "append((LinkedCall *)k, ARGUMENT(n))")
     member = "(Method *)hidden_word(ARGUMENT(n)->p)"
