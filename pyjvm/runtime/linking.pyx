@@ -6,6 +6,7 @@ It takes no lock: threads that race to link one class each do all the work, with
 from libc.stdlib cimport free
 
 from pyjvm.heap.layout cimport expand
+from pyjvm.runtime.access cimport same_package
 from pyjvm.runtime.exceptions cimport has_stack_room, throw_new
 from pyjvm.runtime.loading.constraints cimport constrain_descriptor, is_constrainable
 from pyjvm.runtime.loading.hierarchy cimport is_interface
@@ -35,14 +36,17 @@ cdef bint constrain_override(Thread* thread, Method* method, Method* overridden)
 
 
 cdef bint link_override(Thread* thread, Method* method) noexcept nogil:
-    """Ancestors have dealt with what lies above the nearest method that this one overrides."""
+    """An overridden method of the same package has itself dealt with all above it."""
     cdef Class* ancestor = method.owner.superclass
     cdef Method* other
     while ancestor:
         other = matching_method(ancestor, method)
         if other and may_be_overridden_from(other, method.owner):
             other.overridden = True
-            return constrain_override(thread, method, other)
+            if not constrain_override(thread, method, other):
+                return False
+            if same_package(ancestor, method.owner):
+                break
         ancestor = ancestor.superclass
     return True
 

@@ -138,6 +138,14 @@ cdef public bint is_constrainable(const char* descriptor) noexcept nogil:
     return next_name(descriptor) != NULL
 
 
+cdef char* type_around(const char* descriptor, const char* name, const char* end) noexcept nogil:
+    """The name of the class or array type in the descriptor whose element is that name."""
+    cdef const char* start = name - 1
+    while start > descriptor and start[-1] == c'[':
+        start -= 1
+    return copy_text(start, end + 1 - start) if start[0] == c'[' else copy_text(name, end - name)
+
+
 cdef public char* constrain_descriptor(
     VM* vm, const char* descriptor, Class* first, Class* second
 ) noexcept nogil:
@@ -145,18 +153,19 @@ cdef public char* constrain_descriptor(
         return NULL
     cdef Registry* registry = registry_of(vm)
     cdef const char* start = next_name(descriptor)
+    cdef const char* end
     cdef char* name
     cdef bint holds
     while start:
-        descriptor = strchr(start, c';')
-        name = copy_text(start, descriptor - start)
+        end = strchr(start, c';')
+        name = copy_text(start, end - start)
         lock_acquire(&registry.lock)
         holds = impose(registry, name, first.loader.names, second.loader.names)
         lock_release(&registry.lock)
-        if not holds:
-            return name
         free(name)
-        start = next_name(descriptor)
+        if not holds:
+            return type_around(descriptor, start, end)
+        start = next_name(end)
     return NULL
 
 

@@ -4,7 +4,7 @@ from libc.stdio cimport fflush, printf, snprintf, stdout
 from libc.stdlib cimport free
 from libc.string cimport memset, strcmp, strlen, strncmp
 
-from pyjvm.classfile.format cimport ClassFile, class_name_at
+from pyjvm.classfile.format cimport MARK_HIDDEN, ClassFile, class_name_at
 from pyjvm.classfile.parser cimport PARSE_PREVIEW, PARSE_TRUSTED, Rejection, parse_class
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.access cimport same_package
@@ -18,7 +18,7 @@ from pyjvm.runtime.loading.state cimport (
     Derivation, Registry, is_boot, is_circular, list_class, new_class, new_hidden_loader,
     register_loader, registry_of, release_loader, state_of,
 )
-from pyjvm.runtime.members cimport offset_of
+from pyjvm.runtime.members cimport declared_method, offset_of
 from pyjvm.runtime.messages cimport format_message
 from pyjvm.runtime.mirrors cimport create_mirror, keep_with
 from pyjvm.runtime.model cimport VM, Class, Loader, Thread
@@ -115,11 +115,15 @@ cdef bint derive(
     return trusted or check_final_methods(thread, cls)
 
 
-cdef void note_known_offsets(VM* vm, Class* cls) noexcept nogil:
+cdef void note_known_class(VM* vm, Class* cls) noexcept nogil:
     if strcmp(cls.name, "java/lang/invoke/MethodHandle") == 0:
         vm.known.handle_form = offset_of(cls, "form")
     elif strcmp(cls.name, "java/lang/invoke/LambdaForm") == 0:
         vm.known.form_entry = offset_of(cls, "vmentry")
+    elif strcmp(cls.name, "jdk/internal/vm/Continuation") == 0:
+        # On HotSpot these two leave no frame.
+        declared_method(cls, "doYield", NULL).marks |= MARK_HIDDEN
+        declared_method(cls, "enterSpecial", NULL).marks |= MARK_HIDDEN
 
 
 cdef bint publish(Thread* thread, Class* cls, const Definition* definition) noexcept nogil:
@@ -142,7 +146,7 @@ cdef bint publish(Thread* thread, Class* cls, const Definition* definition) noex
     elif mirror and not keep_with(thread, loader.holder, mirror):
         return False
     if is_boot(loader):
-        note_known_offsets(thread.vm, cls)
+        note_known_class(thread.vm, cls)
     return cls.is_hidden or record_definition(thread, cls)
 
 
