@@ -50,6 +50,7 @@ from pyjvm.runtime.resolution cimport (
     resolve_field_named,
     resolve_method_named,
 )
+from pyjvm.runtime.sites.shared cimport invoker_adapter
 from pyjvm.runtime.strings cimport intern_text, string_text
 from pyjvm.system.buffer cimport Buffer, buffer_text, buffer_u8, empty_buffer
 from pyjvm.system.types cimport i32, i64
@@ -107,8 +108,6 @@ cdef void fill_in_method(
     cdef i32 flags = method.access | (IS_CONSTRUCTOR if is_constructor else IS_METHOD)
     if method.marks & MARK_CALLER_SENSITIVE:
         flags |= CALLER_SENSITIVE
-    if is_signature_polymorphic(method):
-        flags &= ~ACC_VARARGS
     # An interface's method that is called virtually counts as a member of the inheriting class.
     cdef Class* holder = method.owner
     if holder.access & ACC_INTERFACE and not referenced.access & ACC_INTERFACE and not special:
@@ -182,8 +181,14 @@ cdef void resolve_member(
     cdef Method* method = resolve_method_named(
         thread, user, owner, name, descriptor, invocation_of(kind)
     )
-    if method and (not is_signature_polymorphic(method) or is_low_level_invoker(name)):
+    if method == NULL:
+        return
+    if not is_signature_polymorphic(method):
         fill_in_method(thread, member, method, owner, kind == REF_INVOKE_SPECIAL)
+    elif is_low_level_invoker(name):
+        fill_in_method(thread, member, method, owner, True)
+        flags_of(member)[0] &= ~ACC_VARARGS
+        set_hidden_word(member, invoker_adapter(thread, method, descriptor))
 
 
 cdef void throw_unresolved(Thread* thread, Object* member) noexcept nogil:

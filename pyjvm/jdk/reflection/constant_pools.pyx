@@ -51,7 +51,7 @@ cdef const Constant* checked(Thread* thread, Object* pool, i32 index, int tags) 
     """The constant, or NULL and an exception unless it has one of the tags."""
     cdef Class* cls = mirrored_class(pool)
     cdef const char* error = "java/lang/IllegalArgumentException"
-    if index < 1 or index >= cls.file.constant_count:
+    if index < 0 or index >= cls.file.constant_count:
         throw_new(thread, error, "Constant pool index out of bounds")
     elif not tags >> constant_at(cls.file, index).tag & 1:
         throw_new(thread, error, "Wrong type at constant pool index")

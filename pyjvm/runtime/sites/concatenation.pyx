@@ -2,7 +2,7 @@
 
 All sites with the same erased descriptor share a hidden class, and each has its constants in its
 appendix. The class has a native method, join_pieces, for integers and Strings; if there are other
-arguments, a method of bytecode first makes Strings of them. vm.handles lists these classes.
+arguments, a method of bytecode first makes Strings of them.
 """
 
 from bytecodes cimport BC_INVOKESTATIC
@@ -23,6 +23,7 @@ from pyjvm.runtime.bootstraps cimport resolve_type
 from pyjvm.runtime.model cimport Class, Known, LinkedCall, Method, Thread, class_of
 from pyjvm.runtime.sites.joining cimport Piece, Plan, join_pieces
 from pyjvm.runtime.sites.linkers cimport MAX_CONCATENATION_SLOTS, SiteRequest, declined, site_text
+from pyjvm.runtime.sites.shared cimport find_shared_method, share_method
 from pyjvm.runtime.sites.writer cimport (
     ClassWriter,
     add_method,
@@ -36,20 +37,12 @@ from pyjvm.runtime.sites.writer cimport (
     written,
 )
 from pyjvm.runtime.strings cimport new_string, string_length
-from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer
 from pyjvm.system.buffer cimport Buffer, buffer_append, buffer_text, buffer_u8, empty_buffer
-from pyjvm.system.containers cimport text_hash
-from pyjvm.system.memory cimport arena_allocate
 from pyjvm.system.types cimport i32, u8, u32
 
 cdef enum:  # in a recipe
     ARGUMENT_TAG = 1
     CONSTANT_TAG = 2
-
-cdef struct Joiner:
-    Joiner* next
-    Method* method
-    u32 hash  # of its descriptor
 
 
 cdef bint is_string(const char* type) noexcept nogil:
@@ -90,7 +83,7 @@ cdef void write_converter(
                 written(writer, "(%s)Ljava/lang/String;", first_type(writer, type)),
             )
         type = skip_type(type)
-    emit_call(writer, BC_INVOKESTATIC, writer.name, "join", joining)
+    emit_call(writer, BC_INVOKESTATIC, writer.name, "concat", joining)
     emit_return(writer, c'L')
     add_method(writer, ACC_STATIC, "concat", descriptor, slot)
 
@@ -101,7 +94,7 @@ cdef Method* define_joiner(
     cdef Buffer joining = erase(site.descriptor, True)
     cdef ClassWriter writer
     start_class(&writer, thread.vm.known.string_class, "$$StringConcat")
-    add_method(&writer, ACC_STATIC | ACC_NATIVE, "join", joining.data, 0)
+    add_method(&writer, ACC_STATIC | ACC_NATIVE, "concat", joining.data, 0)
     if strcmp(descriptor, joining.data) != 0:
         write_converter(&writer, descriptor, joining.data)
     free(joining.data)
@@ -109,26 +102,8 @@ cdef Method* define_joiner(
     if cls == NULL:
         return NULL
     cls.methods[0].native_body = join_pieces
+    share_method(thread.vm, &cls.methods[cls.method_count - 1])
     return &cls.methods[cls.method_count - 1]
-
-
-cdef Method* shared_joiner(
-    Thread* thread, const SiteRequest* site, const Buffer* descriptor
-) noexcept nogil:
-    """Threads that race may each define one, which does no harm."""
-    cdef u32 hash = text_hash(descriptor.data, descriptor.length)
-    cdef Joiner* joiner = <Joiner*>load_pointer(&thread.vm.handles)
-    while joiner:
-        if joiner.hash == hash and strcmp(joiner.method.descriptor, descriptor.data) == 0:
-            return joiner.method
-        joiner = joiner.next
-    cdef Method* method = define_joiner(thread, site, descriptor.data)
-    if method:
-        joiner = <Joiner*>arena_allocate(&thread.vm.boot_loader.arena, sizeof(Joiner))
-        joiner[0] = Joiner(NULL, method, hash)
-        while not compare_and_set_pointer(&thread.vm.handles, joiner.next, joiner):
-            joiner.next = <Joiner*>load_pointer(&thread.vm.handles)
-    return method
 
 
 cdef void add_piece(Buffer* pieces, const Buffer* text, u32 start, char type) noexcept nogil:
@@ -207,6 +182,8 @@ cdef public LinkedCall link_concatenation(Thread* thread, const SiteRequest* sit
         call.appendix = plan_of(thread, site)
     if call.appendix:
         descriptor = erase(site.descriptor, False)
-        call.target = shared_joiner(thread, site, &descriptor)
+        call.target = find_shared_method(thread.vm, "concat", descriptor.data)
+        if call.target == NULL:
+            call.target = define_joiner(thread, site, descriptor.data)
         free(descriptor.data)
     return call

@@ -32,5 +32,5 @@ cdef struct Lambda:
     Signature handle  # the receiver is a parameter, and a constructor has a result
 
 # The static method that takes what is captured and makes an instance. If nothing is captured it
-# takes the one instance instead, and returns it. NULL with an exception pending.
+# takes the one instance instead, and returns it. NULL where finish_class is.
 cdef extern Method* define_lambda_class(Thread* thread, const Lambda* spec) noexcept nogil

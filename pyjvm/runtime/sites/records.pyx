@@ -71,7 +71,6 @@ cdef enum:
 
 cdef enum:
     MAX_COMPONENTS = MAX_CONCATENATION_SLOTS // 2
-    MAX_NAMES_LENGTH = 0x4000  # so that a recipe fits a constant
     HASH_MULTIPLIER = 31
 
 cdef struct Components:
@@ -118,7 +117,7 @@ cdef bint read_components(Thread* thread, const SiteRequest* site, Components* o
 
 
 cdef bint suits_recipe(const char* text) noexcept nogil:
-    return strlen(text) < MAX_NAMES_LENGTH and strpbrk(text, "\x01\x02") == NULL
+    return strpbrk(text, "\x01\x02") == NULL
 
 
 cdef void emit_component(ClassWriter* writer, u32 slot, const Field* field) noexcept nogil:

@@ -21,10 +21,12 @@ cdef struct ClassWriter:
     Table bootstraps
     Buffer code  # of the method being written
     Vector texts
+    bint overflowed  # some text is too long for a constant
 
 # The class is named after its host, which must not be hidden.
 cdef extern void start_class(ClassWriter* writer, Class* host, const char* suffix) noexcept nogil
 # Defines a hidden nestmate of the host that lives as long as its loader, and releases the writer.
+# NULL with an exception pending, or with none if the writer has overflowed.
 cdef extern Class* finish_class(Thread* thread, ClassWriter* writer) noexcept nogil
 # As printf. The text lasts until the class is finished.
 cdef extern const char* written(ClassWriter* writer, const char* format, ...) noexcept nogil

@@ -9,6 +9,7 @@ from bytecodes cimport (
     BC_RETURN,
     BC_TABLESWITCH,
 )
+from libc.stdint cimport UINT16_MAX
 from libc.stdlib cimport free
 from libc.string cimport memset, strchr, strlen
 
@@ -84,6 +85,7 @@ cdef u32 start_constant(ClassWriter* writer, int tag) noexcept nogil:
 
 cdef u32 text_constant(ClassWriter* writer, const char* text) noexcept nogil:
     cdef u32 index = start_constant(writer, CONSTANT_UTF8)
+    writer.overflowed |= strlen(text) > UINT16_MAX
     buffer_u16(&writer.constants.bytes, strlen(text))
     buffer_append(&writer.constants.bytes, text, strlen(text))
     return index
@@ -201,8 +203,10 @@ cdef public Class* finish_class(Thread* thread, ClassWriter* writer) noexcept no
     definition.protection_domain = get_reference(writer.host.shape.mirror, "protectionDomain")
     definition.is_hidden = definition.is_nestmate = True
     definition.is_strong = definition.is_trusted = True
-    cdef Class* cls = define_class(thread, writer.host.loader, &definition)
+    cdef Class* cls = NULL
     cdef u32 i
+    if not writer.overflowed:
+        cls = define_class(thread, writer.host.loader, &definition)
     if cls:
         cls.needs_verification = False  # even where the boot classes are verified
     for i in range(writer.texts.count):

@@ -121,10 +121,27 @@ public class HandWrittenSites {
         run("invoker", code -> code.loadConstant(MethodHandleDesc.of(Kind.VIRTUAL, CD_MethodHandle, "invokeExact", "(I)V")));
     }
 
+    /** Swaps the bootstrap argument of a constant for the constant itself. */
+    static void circularConstant() throws Exception {
+        DirectMethodHandleDesc bootstrap = ofConstantBootstrap(SELF, "constant", CD_Object, CD_Object.arrayType());
+        int[] index = new int[1];
+        byte[] bytes = ClassFile.of().build(ClassDesc.of("Circular"), builder -> builder.withMethodBody(
+            "run", type("()" + OBJECT), ClassFile.ACC_STATIC, code -> {
+                var entry = code.constantPool().constantDynamicEntry(DynamicConstantDesc.ofNamed(bootstrap, "first", CD_Object, 1));
+                index[0] = entry.index();
+                code.ldc(entry).areturn();
+            }));
+        bytes[bytes.length - 1] = (byte) index[0];
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        MethodHandle run = lookup.findStatic(lookup.defineClass(bytes), "run", MethodType.methodType(Object.class));
+        attemptKind("circular", () -> run.invoke());
+    }
+
     public static void main(String[] args) throws Exception {
         lambdas();
         concatenations();
         switches();
         constants();
+        circularConstant();
     }
 }
