@@ -47,3 +47,11 @@
 
 /* Where the stack pointer was before the running function was called. */
 #define caller_stack_pointer() ((char *)__builtin_dwarf_cfa())
+
+/* Zeroes what returned calls left below the caller's frame. Later frames would inherit it in
+ * the slots that they never write, where it could pass for references. */
+static __attribute__((noinline, unused)) void scrub_dead_stack(void) {
+    char dead[32 << 10];
+    __builtin_memset(dead, 0, sizeof dead);
+    __asm__ volatile("" ::"r"(dead) : "memory");
+}

@@ -14,7 +14,7 @@ from pyjvm.runtime.exceptions cimport throw_out_of_memory
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.references cimport KEEP_NO_SOFT, References, process_references
 from pyjvm.runtime.roots cimport trace_mounted
-from pyjvm.runtime.thread_records cimport Registry, registry_of
+from pyjvm.runtime.thread_records cimport Registry, registry_of, request_scrub
 from pyjvm.runtime.threads cimport (
     enter_native, enter_vm, mounted_on, platform_threads, resume_the_world, stop_the_world,
 )
@@ -272,6 +272,7 @@ cdef public void run_out_of_memory(Thread* thread, const char* message) noexcept
         fflush(stdout)
         _exit(OUT_OF_MEMORY_STATUS)
     throw_out_of_memory(thread, message)
+    request_scrub(thread)
 
 
 cdef public HeapUsage heap_usage(VM* vm) noexcept nogil:

@@ -26,6 +26,7 @@ cdef extern from "registers.h" nogil:
     DEFINE_SAVING_REGISTERS(enter_native, enter_native_with_registers);
     """
     char* caller_stack_pointer()
+    void scrub_dead_stack()
 
 cdef enum:
     STOPPER_SPINS = 200
@@ -90,6 +91,9 @@ cdef public void poll_slow(Thread* thread) noexcept nogil:
     lock_release(&carrier.poll_lock)
     enter_native(thread)
     enter_vm(thread)
+    if record_of(thread).must_scrub:
+        record_of(thread).must_scrub = False
+        scrub_dead_stack()
 
 
 cdef public void lock_blocking(Thread* thread, Lock* lock) noexcept nogil:
@@ -103,6 +107,13 @@ cdef public void request_poll(Thread* thread) noexcept nogil:
     store_release(&thread.poll, 1)
     store_pointer(&thread.stack_limit, <char*>~<size_t>0)
     store_release(&thread.budget, 0)
+
+
+cdef public void request_scrub(Thread* thread) noexcept nogil:
+    record_of(thread).must_scrub = True
+    lock_acquire(&carrier_of(thread).poll_lock)
+    request_poll(thread)
+    lock_release(&carrier_of(thread).poll_lock)
 
 
 cdef bint request_stop(Carrier* carrier) noexcept nogil:

@@ -43,6 +43,7 @@ cdef struct ThreadRecord:
     Thread* parent  # what last mounted it; NULL for a platform thread
     void* suspended_at  # its stack pointer while another Thread has the OS thread, or none does
     u32 pins
+    bint must_scrub  # its dead stack, at the next poll
     char* stack_base
     NativeCall* native_calls  # the outermost first
     u32 native_call_count
@@ -119,6 +120,8 @@ cdef extern void remove_platform_thread(Thread* thread) noexcept nogil
 cdef extern void adopt_os_thread(Thread* thread, void* stack_base) noexcept nogil
 # The caller holds its carrier's poll_lock.
 cdef extern void request_poll(Thread* thread) noexcept nogil
+# After running out of memory, a single stale word could keep all that the handler lets go of.
+cdef extern void request_scrub(Thread* thread) noexcept nogil
 cdef extern size_t os_stack_size(size_t stack_size) noexcept nogil
 
 
