@@ -135,7 +135,7 @@ cdef void link_polymorphic(
         linked.op = OP_call_to_native
         entry_point = boot_class(thread, "jdk/internal/foreign/abi/NativeEntryPoint")
         if entry_point:
-            thread.vm.known.native_entry = offset_of(entry_point, "entryPointAddress")
+            thread.vm.known.native_entry = offset_of(entry_point, "downcallStubAddress")
     elif strcmp(name, "linkToSpecial") == 0:
         linked.op = OP_call_to_special
     elif strcmp(name, "linkToVirtual") == 0 or strcmp(name, "linkToInterface") == 0:

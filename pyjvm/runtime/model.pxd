@@ -267,7 +267,7 @@ cdef extern from "model.gen.h" nogil:
         u32 referent
         u32 handle_form  # MethodHandle.form; this and the next are set when their class loads
         u32 form_entry  # LambdaForm.vmentry
-        u32 native_entry  # NativeEntryPoint.entryPointAddress; set when linkToNative is linked
+        u32 native_entry  # NativeEntryPoint.downcallStubAddress; set when linkToNative is linked
 
     # The C library, for generated code, which links against nothing.
     ctypedef double (*MathFunction)(double a) noexcept nogil
