@@ -15,7 +15,11 @@ public class Main {
     public static void main(String[] args) {
         IntFunction<Object> make = number -> new Pair(number, args.length + 0.5);
         Object pair = make.apply(Comparator.comparing(String::length).compare("ab", "c"));
-        String kind = switch (pair) { case Pair p -> "pair"; default -> "other"; };
+        String kind = switch (pair) {
+            case Pair(int number, Object other) when number < 0 -> "negative";
+            case Pair(int number, Object other) -> "pair";
+            default -> "other";
+        };
         System.out.println(kind + " " + pair + " " + pair.equals(kind) + " " + pair.hashCode());
     }
 }

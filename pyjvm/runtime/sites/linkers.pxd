@@ -5,7 +5,7 @@ verified. For anything else it gives no target, and the real bootstrap method do
 reports the error.
 """
 
-from pyjvm.classfile.format cimport Constant, constant_at, text_at
+from pyjvm.classfile.format cimport ClassFile, Constant, constant_at, text_at
 from pyjvm.runtime.bootstraps cimport Bootstrap, static_argument
 from pyjvm.runtime.model cimport Class, LinkedCall, Thread
 from pyjvm.system.types cimport u32
@@ -21,6 +21,11 @@ cdef enum:
 
 # For an invokedynamic constant. An exception that it leaves pending is to be thrown.
 cdef extern LinkedCall link_known_site(Thread* thread, Class* user, u32 index) noexcept nogil
+
+# Whether a method handle constant names this static method.
+cdef extern bint is_static_handle(
+    const ClassFile* file, u32 index, const char* owner, const char* name, const char* descriptor
+) noexcept nogil
 
 cdef extern LinkedCall link_lambda(Thread* thread, const SiteRequest* site) noexcept nogil
 cdef extern LinkedCall link_lambda_with_flags(
@@ -66,6 +71,7 @@ cdef extern from * nogil:
     #define RECORD_DESCRIPTOR \
         BOOTSTRAP_PREFIX "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;" \\
         "Ljava/lang/String;[Ljava/lang/invoke/MethodHandle;)Ljava/lang/Object;"
+    #define PRIMITIVE_CLASS_DESCRIPTOR BOOTSTRAP_PREFIX "Ljava/lang/Class;)Ljava/lang/Class;"
     #define CONCATENATION_FACTORY "java/lang/invoke/StringConcatFactory"
     #define CONCATENATION_BOOTSTRAP "makeConcatWithConstants"
     """
@@ -73,5 +79,6 @@ cdef extern from * nogil:
     const char* VARIADIC_DESCRIPTOR
     const char* CONCATENATION_DESCRIPTOR
     const char* RECORD_DESCRIPTOR
+    const char* PRIMITIVE_CLASS_DESCRIPTOR
     const char* CONCATENATION_FACTORY
     const char* CONCATENATION_BOOTSTRAP

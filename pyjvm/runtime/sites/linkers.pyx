@@ -4,7 +4,6 @@ from libc.string cimport strcmp
 
 from pyjvm.classfile.format cimport (
     CONSTANT_METHOD,
-    ClassFile,
     class_name_at,
     member_descriptor_at,
     member_name_at,
@@ -13,11 +12,10 @@ from pyjvm.runtime.bootstraps cimport REF_INVOKE_STATIC, bootstrap_of
 from pyjvm.runtime.exceptions cimport is_pending
 
 
-cdef bint calls(
-    const SiteRequest* site, const char* owner, const char* name, const char* descriptor
+cdef public bint is_static_handle(
+    const ClassFile* file, u32 index, const char* owner, const char* name, const char* descriptor
 ) noexcept nogil:
-    cdef const ClassFile* file = site.user.file
-    cdef const Constant* handle = constant_at(file, site.bootstrap.handle)
+    cdef const Constant* handle = constant_at(file, index)
     return (
         handle.first == REF_INVOKE_STATIC
         and constant_at(file, handle.second).tag == CONSTANT_METHOD
@@ -25,6 +23,12 @@ cdef bint calls(
         and strcmp(class_name_at(file, constant_at(file, handle.second).first), owner) == 0
         and strcmp(member_descriptor_at(file, handle.second), descriptor) == 0
     )
+
+
+cdef bint calls(
+    const SiteRequest* site, const char* owner, const char* name, const char* descriptor
+) noexcept nogil:
+    return is_static_handle(site.user.file, site.bootstrap.handle, owner, name, descriptor)
 
 
 cdef LinkedCall run_linker(Thread* thread, const SiteRequest* site) noexcept nogil:

@@ -15,6 +15,8 @@ public class GeneratedMethods {
         public String toString() { show("toString", name); return null; }
     }
 
+    record Span(long start, int length) {}
+
     enum Level { LOW, HIGH }
 
     static void print(String text) {
@@ -57,6 +59,9 @@ public class GeneratedMethods {
             case String text -> "text";
             case int[] numbers -> "numbers";
             case Pair(Integer first, Object second) when first > 0 -> "positive pair";
+            case Span(long start, int length) when start > 0 -> "later";
+            case Span(long start, int length) when length > 0 -> "long";
+            case Span(long start, int length) -> "empty span";
             case Pair pair -> "pair";
             case Comparable<?> comparable -> "comparable";
             default -> "other";
@@ -66,6 +71,7 @@ public class GeneratedMethods {
     static void switches() {
         for (Object value : new Object[] {null, "", "a", new int[0], new Pair(1, 2), new Pair(0, 2), 1.5, new Empty()})
             show("type", classify(value));
+        show("spans", classify(new Span(1, 1)), classify(new Span(0, 1)), classify(new Span(0, 0)));
         for (Integer number : new Integer[] {1, 1000, 7})
             show("number", switch (number) { case 1, 1000 -> "listed"; case Integer other -> "any"; });
         for (Character letter : new Character[] {'a', 'b'})
