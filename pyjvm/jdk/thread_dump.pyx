@@ -7,19 +7,21 @@ from libc.time cimport localtime, strftime, time, time_t
 from pyjvm.classfile.format cimport ACC_NATIVE, MARK_HIDDEN, text_at
 from pyjvm.classfile.parser cimport line_number
 from pyjvm.heap.layout cimport Object
+from pyjvm.jdk.management.locks cimport (
+    awaited_lock, awaited_owner, find_locked_objects, list_held_monitors,
+)
 from pyjvm.runtime.frames cimport FrameCursor, frames_of, next_frame
 from pyjvm.runtime.java_threads cimport (
     STATUS_BLOCKED, STATUS_PARKED, STATUS_SLEEPING, STATUS_TIMED_PARKED, STATUS_TIMED_WAITING,
-    STATUS_WAITING, ThreadFacts, ThreadStatus, thread_facts,
+    STATUS_WAITING, ThreadFacts, ThreadStatus, thread_facts, thread_of,
 )
 from pyjvm.runtime.members cimport field_named, get_reference
 from pyjvm.runtime.messages cimport format_arguments
 from pyjvm.runtime.model cimport VM, Class, Method, class_of
 from pyjvm.runtime.modules cimport Module, module_of
-from pyjvm.runtime.monitors cimport monitor_owner
 from pyjvm.runtime.strings cimport string_text
 from pyjvm.runtime.threads cimport mounted_on, platform_threads, resume_the_world, stop_the_world
-from pyjvm.system.containers cimport Vector
+from pyjvm.system.containers cimport Vector, vector_release
 from pyjvm.system.types cimport i32, i64, u8, u32
 from pyjvm.system.varargs cimport va_end, va_list, va_start
 
@@ -80,29 +82,41 @@ cdef void print_frame(VM* vm, Method* method, int bci) noexcept nogil:
         printf("%s:%d)\n", text_at(cls.file, cls.file.source_file), line)
 
 
+cdef void print_lock(VM* vm, const char* verb, Object* lock) noexcept nogil:
+    if lock:
+        say(vm, "\t- %s <0x%016zx> (a %N)\n", verb, lock, class_of(lock).name)
+
+
 cdef void print_blocker(Thread* platform) noexcept nogil:
     cdef ThreadFacts facts = thread_facts(platform)
-    cdef Object* blocker = facts.monitor
-    cdef const char* verb = "waiting to lock" if facts.status == STATUS_BLOCKED else "waiting on"
-    if facts.status == STATUS_PARKED or facts.status == STATUS_TIMED_PARKED:
-        blocker = get_reference(platform.carrier, "parkBlocker")
-        verb = "parking to wait for "
-    if blocker:
-        say(platform.vm, "\t- %s <0x%016zx> (a %N)\n", verb, blocker, class_of(blocker).name)
+    cdef const char* verb = "waiting on" if facts.monitor else "parking to wait for "
+    if facts.status == STATUS_BLOCKED:
+        verb = "waiting to lock"
+    print_lock(platform.vm, verb, awaited_lock(platform))
 
 
-cdef void print_stack(Thread* target, Thread* platform) noexcept nogil:
-    """With a platform thread, also what that is waiting for."""
+cdef void print_held(VM* vm, const Vector* held, long depth) noexcept nogil:
+    cdef u32 i
+    for i in range(0, held.count, 2):
+        if <long>held.items[i + 1] == depth:
+            print_lock(vm, "locked", <Object*>held.items[i])
+
+
+cdef void print_stack(Thread* target, Thread* waiter, const Vector* held) noexcept nogil:
+    """The first frame is followed by what `waiter`, if there is one, is waiting for."""
     cdef FrameCursor cursor = frames_of(target)
+    cdef long depth = 0
     while next_frame(&cursor):
         if not cursor.method.marks & MARK_HIDDEN:
             print_frame(target.vm, cursor.method, cursor.bci)
-            if platform:
-                print_blocker(platform)
-                platform = NULL
+            if waiter and depth == 0:
+                print_blocker(waiter)
+            print_held(target.vm, held, depth)
+            depth += 1
+    print_held(target.vm, held, -1)
 
 
-cdef void print_thread(Thread* platform) noexcept nogil:
+cdef void print_thread(Thread* platform, const Vector* locked) noexcept nogil:
     cdef Object* holder = get_reference(platform.carrier, "holder")
     cdef ThreadFacts facts = thread_facts(platform)
     cdef StatusWords words = words_for(facts.status)
@@ -115,10 +129,13 @@ cdef void print_thread(Thread* platform) noexcept nogil:
         "prio=%d cpu=%.2fms %s\n   java.lang.Thread.State: %s\n",
         (<i32*>field_named(holder, "priority"))[0], facts.cpu_nanos / 1e6, words.activity,
         words.state)
-    print_stack(platform, platform if mounted == platform else NULL)
+    cdef Vector held = Vector(NULL, 0, 0)
+    list_held_monitors(platform, locked, &held)
+    print_stack(platform, platform if mounted == platform else NULL, &held)
+    vector_release(&held)
     if mounted != platform:
         printf("   Mounted virtual thread #%ld\n", (<i64*>field_named(mounted.object, "tid"))[0])
-        print_stack(mounted, platform)
+        print_stack(mounted, platform, &held)
     printf("\n")
 
 
@@ -127,13 +144,13 @@ cdef bint is_started(Thread* platform) noexcept nogil:
     return platform.carrier != NULL and get_reference(platform.carrier, "name") != NULL
 
 
-cdef Thread* awaited_owner(Thread* platform) noexcept nogil:
-    """The platform thread that holds the monitor which this one is trying to enter."""
+cdef Thread* blocking_thread(Thread* platform) noexcept nogil:
+    """The platform thread that holds the lock which this one is trying to take."""
     cdef ThreadFacts facts = thread_facts(platform)
-    if facts.status != STATUS_BLOCKED or facts.monitor == NULL:
+    if facts.monitor and facts.status != STATUS_BLOCKED:
         return NULL
-    cdef Thread* owner = monitor_owner(platform.vm, facts.monitor)
-    return owner if owner != platform else NULL
+    cdef Object* owner = awaited_owner(platform)
+    return thread_of(platform.vm, owner) if owner and get_reference(owner, "holder") else NULL
 
 
 cdef bint leads_deadlock(Thread* first, u32 thread_count) noexcept nogil:
@@ -141,7 +158,7 @@ cdef bint leads_deadlock(Thread* first, u32 thread_count) noexcept nogil:
     cdef Thread* next = first
     cdef u32 _
     for _ in range(thread_count):
-        next = awaited_owner(next)
+        next = blocking_thread(next)
         if next == NULL or next <= first:
             return next == first
     return False
@@ -149,15 +166,15 @@ cdef bint leads_deadlock(Thread* first, u32 thread_count) noexcept nogil:
 
 cdef void print_deadlock(Thread* first) noexcept nogil:
     cdef Thread* waiter = first
-    cdef Object* monitor
+    cdef Object* lock
     printf("Found one Java-level deadlock:\n=============================\n")
     while True:
-        monitor = thread_facts(waiter).monitor
+        lock = awaited_lock(waiter)
         print_name(waiter)
         say(
-            first.vm, ":\n  waiting to lock monitor (object 0x%016zx, a %N),\n  which is held by ",
-            monitor, class_of(monitor).name)
-        waiter = awaited_owner(waiter)
+            first.vm, ":\n  waiting to lock <0x%016zx> (a %N),\n  which is held by ",
+            lock, class_of(lock).name)
+        waiter = blocking_thread(waiter)
         print_name(waiter)
         printf("\n\n")
         if waiter == first:
@@ -170,14 +187,17 @@ cdef public void print_thread_dump(Thread* thread) noexcept nogil:
     strftime(date, sizeof(date), "%F %T", localtime(&now))
     stop_the_world(thread)
     cdef const Vector* threads = platform_threads(thread.vm)
+    cdef Vector locked = Vector(NULL, 0, 0)
     cdef u32 i
+    find_locked_objects(thread.vm, &locked)
     printf("%s\nFull thread dump pyjvm:\n\n", date)
     for i in range(threads.count):
         if is_started(<Thread*>threads.items[i]):
-            print_thread(<Thread*>threads.items[i])
+            print_thread(<Thread*>threads.items[i], &locked)
     for i in range(threads.count):
         if is_started(<Thread*>threads.items[i]):
             if leads_deadlock(<Thread*>threads.items[i], threads.count):
                 print_deadlock(<Thread*>threads.items[i])
+    vector_release(&locked)
     fflush(stdout)
     resume_the_world(thread)

@@ -1,7 +1,7 @@
 """Stack traces: the compact form that a Throwable holds, and StackTraceElements."""
 
 from pyjvm.heap.layout cimport Object
-from pyjvm.runtime.model cimport VM, Class, Method, Thread
+from pyjvm.runtime.model cimport VM, Method, Thread
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.types cimport i32
 
@@ -30,8 +30,3 @@ cdef extern void capture_frames(
     Thread* thread, Thread* target, i32 limit, Vector* frames
 ) noexcept nogil
 cdef extern Object* trace_elements(Thread* thread, Vector* frames) noexcept nogil
-
-# The class of the newest frame after the first `skipped`, leaving out the frames of reflection
-# and of method handles. NULL if there is none.
-cdef extern Class* caller_class(Thread* thread, int skipped) noexcept nogil
-cdef extern bint is_reflection_frame(const Method* method) noexcept nogil

@@ -7,7 +7,7 @@ holders. Hidden frames are left out.
 
 from libc.string cimport memcpy, strcmp
 
-from pyjvm.classfile.format cimport ACC_NATIVE, MARK_HIDDEN, MARK_LAMBDA_FORM, text_at
+from pyjvm.classfile.format cimport ACC_NATIVE, MARK_HIDDEN, text_at
 from pyjvm.classfile.parser cimport line_number
 from pyjvm.heap.layout cimport (
     SHAPE_REFERENCE_ARRAY, array_data, array_length, compress, expand, field_address,
@@ -17,10 +17,10 @@ from pyjvm.runtime.allocation cimport new_array, new_instance
 from pyjvm.runtime.classes cimport array_class_of, boot_class
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
 from pyjvm.runtime.frames cimport FrameCursor, frames_of, next_frame
-from pyjvm.runtime.loading.state cimport is_boot, registry_of
+from pyjvm.runtime.loading.state cimport registry_of
 from pyjvm.runtime.members cimport field_named, get_reference, set_reference
 from pyjvm.runtime.mirrors cimport binary_name_of
-from pyjvm.runtime.model cimport is_instance, store_element, store_reference
+from pyjvm.runtime.model cimport Class, is_instance, store_element, store_reference
 from pyjvm.runtime.modules cimport Module, module_of
 from pyjvm.runtime.strings cimport intern_text
 from pyjvm.system.containers cimport vector_append, vector_release
@@ -240,27 +240,3 @@ cdef public Object* trace_elements(Thread* thread, Vector* frames) noexcept nogi
         fill_trace_element(thread, element, method_in(frame), <u16>frame)
     vector_release(frames)
     return NULL if thread.pending else elements
-
-
-# ---- Callers
-
-cdef public bint is_reflection_frame(const Method* method) noexcept nogil:
-    cdef const Class* cls = method.owner
-    if method.marks & MARK_LAMBDA_FORM:
-        return True
-    if not is_boot(cls.loader):
-        return False
-    if strcmp(cls.name, "java/lang/reflect/Method") == 0:
-        return strcmp(method.name, "invoke") == 0
-    while cls and strcmp(cls.name, "jdk/internal/reflect/MethodAccessorImpl"):
-        cls = cls.superclass
-    return cls != NULL
-
-
-cdef public Class* caller_class(Thread* thread, int skipped) noexcept nogil:
-    cdef FrameCursor cursor = frames_of(thread)
-    while next_frame(&cursor):
-        skipped -= 1
-        if skipped < 0 and not is_reflection_frame(cursor.method):
-            return cursor.method.owner
-    return NULL

@@ -20,8 +20,9 @@ cdef extern void maximally_specific(Class* cls, const Method* like, Vector* foun
 
 # For the fields of JDK classes that the VM relies on. A missing one is fatal.
 cdef extern u32 offset_of(Class* cls, const char* name) noexcept nogil
-cdef extern void* field_named(Object* obj, const char* name) noexcept nogil
 cdef extern void* static_named(Class* cls, const char* name) noexcept nogil
+# These three take the field of the topmost class that has one, so that no subclass can hide it.
+cdef extern void* field_named(Object* obj, const char* name) noexcept nogil
 cdef extern Object* get_reference(Object* obj, const char* name) noexcept nogil
 cdef extern void set_reference(
     Thread* thread, Object* obj, const char* name, Object* value

@@ -5,7 +5,7 @@ from libc.string cimport strcmp, strlen
 from pyjvm.classfile.format cimport ACC_ABSTRACT
 from pyjvm.heap.layout cimport expand, field_address, load_reference
 from pyjvm.runtime.loading.hierarchy cimport is_interface
-from pyjvm.runtime.loading.state cimport ClassLinkage, is_boot, linkage_of
+from pyjvm.runtime.loading.state cimport ClassLinkage, linkage_of
 from pyjvm.runtime.model cimport class_of, is_subtype, static_base, store_reference
 from pyjvm.system.containers cimport text_hash, vector_append, vector_release, vector_remove
 from pyjvm.system.memory cimport fatal
@@ -163,42 +163,43 @@ cdef public Field* find_field(Class* cls, const char* name, const char* descript
     return field
 
 
-cdef Field* library_field(Class* cls, const char* name) noexcept nogil:
-    """The topmost field of that name in a boot class, which no subclass can hide."""
+cdef Field* required(Field* field, Class* cls, const char* name) noexcept nogil:
+    if field == NULL:
+        fatal("the class library's %s has no field %s", cls.name, name)
+    return field
+
+
+cdef u32 topmost_offset(Object* obj, const char* name) noexcept nogil:
     cdef Wanted wanted = wanted_by(name, NULL)
-    cdef Class* ancestor = cls
+    cdef Class* ancestor = class_of(obj)
     cdef Field* topmost = NULL
     cdef Field* field
     while ancestor:
-        field = field_in(ancestor, &wanted) if is_boot(ancestor.loader) else NULL
+        field = field_in(ancestor, &wanted)
         if field:
             topmost = field
         ancestor = ancestor.superclass
-    if topmost == NULL:
-        topmost = field_in(cls, &wanted)
-    if topmost == NULL:
-        fatal("the class library's %s has no field %s", cls.name, name)
-    return topmost
+    return required(topmost, class_of(obj), name).offset
 
 
 cdef public u32 offset_of(Class* cls, const char* name) noexcept nogil:
-    return library_field(cls, name).offset
-
-
-cdef public void* field_named(Object* obj, const char* name) noexcept nogil:
-    return field_address(obj, offset_of(class_of(obj), name))
+    return required(find_field(cls, name, NULL), cls, name).offset
 
 
 cdef public void* static_named(Class* cls, const char* name) noexcept nogil:
-    cdef Field* field = library_field(cls, name)
+    cdef Field* field = required(find_field(cls, name, NULL), cls, name)
     return field_address(static_base(field), field.offset)
 
 
+cdef public void* field_named(Object* obj, const char* name) noexcept nogil:
+    return field_address(obj, topmost_offset(obj, name))
+
+
 cdef public Object* get_reference(Object* obj, const char* name) noexcept nogil:
-    return load_reference(obj, offset_of(class_of(obj), name))
+    return load_reference(obj, topmost_offset(obj, name))
 
 
 cdef public void set_reference(
     Thread* thread, Object* obj, const char* name, Object* value
 ) noexcept nogil:
-    store_reference(thread, obj, offset_of(class_of(obj), name), value)
+    store_reference(thread, obj, topmost_offset(obj, name), value)

@@ -1,23 +1,28 @@
 """The natives of Throwable, StackTraceElement and Thread's stack traces, and of finding callers."""
 
 from libc.stdlib cimport free
+from libc.string cimport strcmp
 
-from pyjvm.classfile.format cimport MARK_CALLER_SENSITIVE
+from pyjvm.classfile.format cimport MARK_CALLER_SENSITIVE, MARK_LAMBDA_FORM
 from pyjvm.heap.layout cimport Object, array_length, load_element
 from pyjvm.runtime.allocation cimport new_array
 from pyjvm.runtime.backtraces cimport (
-    capture_frames, expand_backtrace, fill_backtrace, is_reflection_frame, trace_elements,
+    capture_frames, expand_backtrace, fill_backtrace, trace_elements,
 )
 from pyjvm.runtime.classes cimport load_class
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.frames cimport FrameCursor, frames_of, next_frame
 from pyjvm.runtime.java_threads cimport thread_of
-from pyjvm.runtime.loading.state cimport registry_of
-from pyjvm.runtime.model cimport Class, Thread, store_element
+from pyjvm.runtime.loading.state cimport is_boot, registry_of
+from pyjvm.runtime.model cimport Class, Method, Thread, store_element
 from pyjvm.runtime.threads cimport resume_the_world, stop_the_world
 from pyjvm.system.containers cimport Vector, vector_release
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.types cimport i32, u32
+
+cdef struct Stack:
+    bint is_alive
+    Vector frames
 
 
 cdef public void JVM_FillInStackTrace(Thread* thread, Object* throwable) noexcept nogil:
@@ -68,18 +73,31 @@ cdef public Object* JVM_DumpThreads(
     if traces == NULL:
         return NULL
     cdef u32 references = thread.local_references.count
-    cdef Vector* stacks = <Vector*>allocate(count * sizeof(Vector))
+    cdef Stack* stacks = <Stack*>allocate(count * sizeof(Stack))
     stop_the_world(thread)
     for i in range(count):
-        capture(thread, load_element(java_threads, i), &stacks[i])
+        stacks[i].is_alive = capture(thread, load_element(java_threads, i), &stacks[i].frames)
     resume_the_world(thread)
     for i in range(count):
-        if thread.pending == NULL:
-            store_element(thread, traces, i, trace_elements(thread, &stacks[i]))
-        vector_release(&stacks[i])
+        if stacks[i].is_alive and thread.pending == NULL:
+            store_element(thread, traces, i, trace_elements(thread, &stacks[i].frames))
+        vector_release(&stacks[i].frames)
     free(stacks)
     thread.local_references.count = references
     return traces
+
+
+cdef bint is_reflection_frame(const Method* method) noexcept nogil:
+    cdef const Class* cls = method.owner
+    if method.marks & MARK_LAMBDA_FORM:
+        return True
+    if not is_boot(cls.loader):
+        return False
+    if strcmp(cls.name, "java/lang/reflect/Method") == 0:
+        return strcmp(method.name, "invoke") == 0
+    while cls and strcmp(cls.name, "jdk/internal/reflect/MethodAccessorImpl"):
+        cls = cls.superclass
+    return cls != NULL
 
 
 cdef public Object* JVM_GetCallerClass(Thread* thread) noexcept nogil:

@@ -15,6 +15,7 @@ from pyjvm.heap.layout cimport (
     ARRAY_DATA, SHAPE_FINAL, SHAPE_INSTANCE, SHAPE_PHANTOM, SHAPE_SLOW, SHAPE_SOFT, SHAPE_WEAK,
     Object, Shape,
 )
+from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.loading.hierarchy cimport is_interface
 from pyjvm.runtime.loading.state cimport ClassLinkage, is_boot, linkage_of
 from pyjvm.runtime.members cimport declared_method, member_key
@@ -207,11 +208,11 @@ cdef void index_methods(Class* cls) noexcept nogil:
         linkage.method_index[slot & linkage.method_mask] = i + 1
 
 
-cdef bint has_finalizer(Class* cls) noexcept nogil:
+cdef bint has_finalizer(VM* vm, Class* cls) noexcept nogil:
     """One whose body is a lone `return`, as Object's is, does not count."""
     cdef Method* method = declared_method(cls, "finalize", "()V")
     if method and not method.access & ACC_STATIC:
-        return method.info.code.length != 1
+        return method.info.code.length != 1 and flag(vm, "Finalization") != 0
     return cls.superclass != NULL and cls.superclass.has_finalizer
 
 
@@ -229,6 +230,6 @@ cdef public void make_methods(VM* vm, Class* cls, bint marks_count) noexcept nog
         if is_interface(cls) and not method.access & (ACC_ABSTRACT | ACC_STATIC):
             linkage_of(cls).declares_defaults = True
     index_methods(cls)
-    cls.has_finalizer = has_finalizer(cls)
+    cls.has_finalizer = has_finalizer(vm, cls)
     if cls.has_finalizer:
         cls.shape.fast_size = SHAPE_SLOW
