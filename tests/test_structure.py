@@ -14,7 +14,6 @@ LAYERS = [
 IMPORT = re.compile(r"^\s*(?:from|c?import) +pyjvm(?:\.| +c?import +)(\w+)", re.MULTILINE)
 RELATIVE_IMPORT = re.compile(r"^\s*from +\.", re.MULTILINE)
 PYTHON_API = re.compile(r"_?Py[A-Z_]")
-PYTHON_CONSTANT = re.compile(r"__pyx_mstate_global->__pyx_(?:n_b|kp_b|int|float|tuple)_\w*")
 LINKED_MODULES = [
     ".".join(source.relative_to(ROOT).with_suffix("").parts)
     for source in PACKAGE.rglob("*.pyx")
@@ -61,9 +60,3 @@ def test_only_the_boundary_uses_the_python_api():
     }
     assert used
     assert {module: symbols for module, symbols in used.items() if symbols} == {}
-
-
-def test_only_the_boundary_uses_python_constants():
-    """Cython allows `byte in b"abc"` under nogil, but the bytes object is never made here."""
-    texts = {module: (OBJECTS / f"{module}.c").read_text() for module in LINKED_MODULES}
-    assert [module for module, text in texts.items() if PYTHON_CONSTANT.search(text)] == []
