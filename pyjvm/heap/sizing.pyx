@@ -4,10 +4,12 @@ from pyjvm.heap.space cimport discard_free_blocks
 
 cdef enum:
     SMALLEST_NURSERY = 8 << 20  # stays in the last-level cache
-    LARGEST_NURSERY = 256 << 20
+    MODEST_NURSERY = 32 << 20  # a larger one must be in proportion to what survives
+    LARGEST_NURSERY = 512 << 20
     GROW_PERCENT = 4  # pauses that take more of the time than this double the nursery
     SHRINK_PERMILLE = 3
-    LEAST_OLD_GROWTH = 48 << 20
+    FIRST_OLD_LIMIT = 48 << 20  # what survives a program's start mostly stays
+    LEAST_OLD_GROWTH = 16 << 20
     SPARE_PERCENT = 2
 
 
@@ -16,9 +18,10 @@ cdef u64 room_left(Heap* heap) noexcept nogil:
 
 
 cdef void set_limits(Sizing* sizing, Heap* heap) noexcept nogil:
-    sizing.nursery = max(min(sizing.nursery, heap.maximum // 2, LARGEST_NURSERY), SMALLEST_NURSERY)
+    cdef u64 largest = min(max(2 * heap.old_bytes, MODEST_NURSERY), LARGEST_NURSERY)
+    sizing.nursery = max(min(sizing.nursery, largest, heap.maximum // 2), SMALLEST_NURSERY)
     heap.young_limit = min(sizing.nursery, room_left(heap))
-    heap.used_goal = 2 * (heap.old_bytes + sizing.nursery)
+    heap.used_goal = heap.old_bytes + heap.old_bytes // 2 + sizing.nursery
 
 
 cdef public void resize_after_young(
@@ -32,8 +35,8 @@ cdef public void resize_after_young(
 
 
 cdef public void resize_after_full(Sizing* sizing, Heap* heap) noexcept nogil:
-    cdef u64 growth = min(
-        max(heap.old_bytes, sizing.nursery, LEAST_OLD_GROWTH), room_left(heap) // 4 * 3)
+    cdef u64 growth = max(heap.old_bytes, LEAST_OLD_GROWTH) if heap.old_bytes else FIRST_OLD_LIMIT
+    growth = min(growth, room_left(heap) // 4 * 3)
     sizing.old_limit = heap.old_bytes + growth
     set_limits(sizing, heap)
     discard_free_blocks(heap, min(growth + heap.young_limit, room_left(heap)))

@@ -66,6 +66,8 @@ cdef char* add_chunk(Heap* heap, size_t needed) noexcept nogil:
     if start == NULL:
         return NULL
     prefer_huge_pages(start, size)
+    if heap.chunks.count:  # marking a large heap visits the bits all over
+        prefer_huge_pages(heap.marks, <char*>heap.cards - <char*>heap.marks)
     set_untouched(heap, start, start + size, BLOCK_FREE)
     cdef Chunk* chunk = <Chunk*>allocate(sizeof(Chunk))
     chunk[0] = Chunk(start, start + size, start, start)

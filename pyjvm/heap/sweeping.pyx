@@ -16,7 +16,9 @@ cdef extern from * nogil:
     static const unsigned GRADE_HOLES[] = {1024, 256, 96, 32};
     """
     const u32* GRADE_HOLES
-    u32 count_ones "__builtin_popcountl"(u64 bits)
+
+cdef extern from "semantics.h" nogil:
+    u32 count_bits(u64 bits)
 
 cdef enum:
     LEAST_RECYCLED = BLOCK_SIZE // 16  # free bytes that make a block worth a visit
@@ -41,22 +43,36 @@ cdef void offer_for_recycling(Heap* heap, char* start, u32 free_bytes, u32 holes
                 return
 
 
-cdef void sweep_block(Heap* heap, char* start, bint poison) noexcept nogil:
-    cdef Block* block = block_at(heap, start)
-    cdef Marks* marks = marks_at(heap, start)
-    cdef u32 granules = 0, holes = 0, i
+cdef inline bint is_empty(const Marks* marks) noexcept nogil:
+    cdef u64 live = 0
+    cdef size_t i
+    for i in range(0, BLOCK_CARDS, 4):
+        live |= marks[i].live | marks[i + 1].live | marks[i + 2].live | marks[i + 3].live
+    return live == 0
+
+
+cdef u32 settle_marks(Marks* marks, u32* holes) noexcept nogil:
+    """Leaves only the start bits of live objects. Counts the live granules, and the holes."""
+    cdef u32 granules = 0, i
     cdef u64 live, follows_live = 1
+    if is_empty(marks):
+        memset(marks, 0, BLOCK_CARDS * sizeof(Marks))
+        return 0
     for i in range(BLOCK_CARDS):
         live = marks[i].live
         marks[i].starts &= live
-        if live == 0:
-            holes += follows_live
-        elif ~live == 0:
+        if ~live == 0:
             granules += CARD_GRANULES
         else:
-            granules += count_ones(live)
-            holes += count_ones(~live & (live << 1 | follows_live))
+            granules += count_bits(live)
+            holes[0] += count_bits(~live & (live << 1 | follows_live))
         follows_live = live >> (CARD_GRANULES - 1)
+    return granules
+
+
+cdef void sweep_block(Heap* heap, char* start, bint poison) noexcept nogil:
+    cdef Block* block = block_at(heap, start)
+    cdef u32 holes = 0, granules = settle_marks(marks_at(heap, start), &holes)
     memset(heap.cards + (<size_t>start >> CARD_SHIFT), 0, BLOCK_CARDS)
     heap.old_bytes += (<u64>granules - block.live_granules) << REFERENCE_SHIFT
     block.live_granules = granules

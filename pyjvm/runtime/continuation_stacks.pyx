@@ -16,13 +16,14 @@ cdef enum:
     SLAB_STACKS = 64
     SMALLEST_STACK = 256 << 10
     LARGEST_STACK = 8 << 20
-    SHARED_PAGE_FRAMES = 2 << 10  # of the page that both stacks start in
+    SHARED_PAGE_FRAMES = 2816  # bytes of the page that both stacks start in
     WARM_SPARES = 256  # so many keep their memory through a full collection
 
 
 cdef size_t frames_size(VM* vm) noexcept nogil:
+    """Half as much again as -Xss lets calls go as deep as on HotSpot."""
     cdef size_t size = min(max(registry_of(vm).stack_size, SMALLEST_STACK), LARGEST_STACK)
-    return align_up(size, getpagesize()) + SHARED_PAGE_FRAMES
+    return align_up(size + size // 2, getpagesize()) + SHARED_PAGE_FRAMES
 
 
 cdef size_t slot_size(VM* vm) noexcept nogil:

@@ -4,27 +4,27 @@ from libc.stdio cimport fprintf, fputc, fputs, stderr
 from libc.stdlib cimport free
 
 from pyjvm.heap.buffers cimport allocated_bytes
-from pyjvm.heap.layout cimport Value, array_length, field_address, load_reference
+from pyjvm.heap.layout cimport Value, array_length, field_address
 from pyjvm.runtime.allocation cimport new_array, new_instance
 from pyjvm.runtime.calls cimport call_method, call_virtual
 from pyjvm.runtime.classes cimport array_class_of, boot_class
 from pyjvm.runtime.collection cimport keep_forever
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
 from pyjvm.runtime.frames cimport own_frame
-from pyjvm.runtime.members cimport declared_method, field_named, offset_of
+from pyjvm.runtime.members cimport declared_method, field_named, get_reference, offset_of
 from pyjvm.runtime.model cimport Class, class_of, store_element
 from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit, monitor_notify
 from pyjvm.runtime.parking cimport carrier_behind, holder_of, set_thread_status
 from pyjvm.runtime.strings cimport new_string, string_text
 from pyjvm.runtime.thread_records cimport (
-    Carrier, Registry, ThreadFields, add_platform_thread, adopt_os_thread, carrier_of,
+    Carrier, Delays, Registry, ThreadFields, add_platform_thread, adopt_os_thread, carrier_of,
     os_stack_size, registry_of, remove_platform_thread,
 )
 from pyjvm.runtime.threads cimport enter_native, enter_vm, lock_blocking, thread_detach
 from pyjvm.runtime.virtual_threads cimport virtual_thread_of
 from pyjvm.system.atomics cimport store_pointer
 from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
-from pyjvm.system.locks cimport lock_acquire, lock_release
+from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
 from pyjvm.system.os_threads cimport (
     name_os_thread, os_thread_cpu_nanos, pthread_detach, pthread_t, start_os_thread,
 )
@@ -141,11 +141,8 @@ cdef public void thread_end(Thread* thread) noexcept nogil:
 
 
 cdef char* name_of(VM* vm, Object* java_thread) noexcept nogil:
-    """The caller frees it. A subclass may have a field of the same name."""
-    cdef Class* cls = class_of(java_thread)
-    while cls.superclass != vm.known.object_class:
-        cls = cls.superclass
-    return string_text(vm, load_reference(java_thread, offset_of(cls, "name")))
+    """The caller frees it."""
+    return string_text(vm, get_reference(java_thread, "name"))
 
 
 cdef void report_failed_handler(Thread* thread) noexcept nogil:
@@ -254,6 +251,10 @@ cdef public Thread* thread_of(VM* vm, Object* java_thread) noexcept nogil:
     return carrier.platform if carrier else virtual_thread_of(vm, java_thread)
 
 
+cdef i64 nanos_so_far(const Delays* delays) noexcept nogil:
+    return delays.nanos + (monotonic_nanos() - delays.since if delays.since else 0)
+
+
 cdef public ThreadFacts thread_facts(Thread* platform) noexcept nogil:
     cdef ThreadFields* fields = &registry_of(platform.vm).fields
     cdef Carrier* carrier = carrier_of(platform)
@@ -261,6 +262,7 @@ cdef public ThreadFacts thread_facts(Thread* platform) noexcept nogil:
     return ThreadFacts(
         <ThreadStatus>(<u32*>field_address(holder, fields.status))[0] if holder else STATUS_NEW,
         carrier.monitor, carrier.blocked.count, carrier.waited.count,
-        allocated_bytes(&carrier.running.mutator), carrier.blocked.nanos, carrier.waited.nanos,
+        allocated_bytes(&carrier.running.mutator),
+        nanos_so_far(&carrier.blocked), nanos_so_far(&carrier.waited),
         os_thread_cpu_nanos(carrier.os_thread, False) if carrier.os_thread else 0,
         os_thread_cpu_nanos(carrier.os_thread, True) if carrier.os_thread else 0)

@@ -37,7 +37,7 @@ cdef public void block_until(
     cdef Delays* delays = &carrier.waited if interruptible else &carrier.blocked
     cdef u8* interrupted = interrupt_flag(thread.vm, interruptible) if interruptible else NULL
     cdef u32 ticket
-    cdef i64 start = monotonic_nanos()
+    delays.since = monotonic_nanos()
     delays.count += 1
     enter_native(thread)
     while True:
@@ -46,8 +46,9 @@ cdef public void block_until(
             break
         if not event_wait(&carrier.wake_up, ticket, deadline):
             break
-    delays.nanos += monotonic_nanos() - start
     enter_vm(thread)
+    delays.nanos += monotonic_nanos() - delays.since
+    delays.since = 0
 
 
 cdef void pause(Thread* thread, const u32* flag, i64 deadline, ThreadStatus status) noexcept nogil:

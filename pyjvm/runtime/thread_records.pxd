@@ -21,7 +21,8 @@ cdef struct NativeCall:
 
 cdef struct Delays:
     u64 count
-    i64 nanos
+    i64 nanos  # of those that are over
+    i64 since  # when the present one began, or 0
 
 # An OS thread. Carriers are reused and never freed, so a late wake-up does no harm.
 cdef struct Carrier:

@@ -119,7 +119,7 @@ cdef Carrier* take_carrier(Registry* registry) noexcept nogil:
     registry.spare_carriers.count -= 1
     cdef Carrier* carrier = <Carrier*>registry.spare_carriers.items[registry.spare_carriers.count]
     carrier.permit = carrier.os_thread = 0
-    carrier.blocked = carrier.waited = Delays(0, 0)
+    carrier.blocked = carrier.waited = Delays(0, 0, 0)
     return carrier
 
 

@@ -45,7 +45,7 @@ cdef public void Native_jdk_internal_vm_Continuation_pin(Thread* thread) noexcep
 
 cdef public void Native_jdk_internal_vm_Continuation_unpin(Thread* thread) noexcept nogil:
     if not unpin_continuation(thread):
-        throw_new(thread, "java/lang/IllegalStateException", "Not pinned")
+        throw_new(thread, "java/lang/IllegalStateException", "pin underflow")
 
 
 cdef public void Native_java_lang_Thread_setCurrentThread(
