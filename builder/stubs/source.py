@@ -51,7 +51,7 @@ def _statements(variant: Variant) -> Iterator[str]:
                 yield "if (UNLIKELY(!callee)) { FORGET(); GO(HOLE_COLD); }"
             yield "fp = &SLOT(A, 0); header_of(fp)->caller = (Instruction *)WIDE(PC)"
             yield "Resumed back = callee->frame_entry(fp, t, callee)"
-            yield "fp = (Value *)((char *)back.fp + OFFSET(C)); t = back.thread; FORGET()"
+            yield "fp = (Value *)((char *)back.fp - OFFSET(A)); t = back.thread; FORGET()"
         case _ if variant.gives_double:
             yield f"double result = {value}; FORGET(); SLOT(C, 0).d = real = result"
         case _ if operation.gives:

@@ -118,18 +118,13 @@ cdef void put_plan(
     cdef int i
     values[HOLE_A] = plan.seen.a
     values[HOLE_B] = plan.seen.b
+    values[HOLE_C] = plan.seen.c
     values[HOLE_K] = plan.seen.k
     values[HOLE_PC] = <u64>&code.instructions[index]
     values[HOLE_ENTRY] = <u64>&stitched.entries[index]
     values[HOLE_START] = <u64>&stitched.starts[index]
     for i in range(plan.count):
-        # A call's own stub has no result, and uses this hole to find its frame again.
-        values[HOLE_C] = -plan.seen.a if is_call(plan, i) else plan.seen.c
         put(output, plan.stubs[i])
-
-
-cdef inline bint is_call(const Plan* plan, int i) noexcept nogil:
-    return plan.stubs[i] >= STUB_VARIANTS and OPERATIONS[plan.seen.op].kind == KIND_CALL
 
 
 cdef u64 branch_target(Stitched* stitched, Code* code, u32 index) noexcept nogil:

@@ -28,7 +28,7 @@ def build_driver(compiler):
     )
     subprocess.run(
         [sys.executable, "-c", script, WORK / "driver", HERE / "driver.pyx", *sources],
-        env={**os.environ, "CC": compiler, "PYJVM_BUILD_DIR": str(WORK)},
+        env={**os.environ, "CC": compiler, "PYJVM_BUILD_DIR": str(WORK / "build")},
         cwd=ROOT,
         check=True,
     )
@@ -52,7 +52,7 @@ def class_library():
 def emulated(require_tool, pyjvm):
     emulator = require_tool(f"qemu-{OTHER}")
     compiler = require_tool(f"{OTHER}-linux-gnu-gcc")
-    with exclusive(WORK / "lock"):
+    with exclusive(WORK):
         driver, home = build_driver(compiler), class_library()
     variables = {"PYJVM_JAVA_HOME": str(home), "QEMU_LD_PREFIX": f"/usr/{OTHER}-linux-gnu"}
     words = (sys.executable, HERE / "launch.py", emulator, driver)
