@@ -1,5 +1,6 @@
 """Has setuptools build the extension with builder/. All else is in pyproject.toml."""
 
+import compileall
 import sys
 from pathlib import Path
 
@@ -21,6 +22,8 @@ class BuildExtension(build_ext):
             build(package)
         except BuildError as error:
             sys.exit(str(error))
+        if self.inplace:  # installers do this for a wheel, and Python may be told not to
+            compileall.compile_dir(package, quiet=1)
 
 
 # The build's worker processes import this file again where they are not forked.

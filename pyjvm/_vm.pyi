@@ -20,3 +20,6 @@ def run_command(
 
 def exit_process(status: int) -> NoReturn:
     """End the process as C does: native libraries clean up, but Python does not."""
+
+def check_class_file(data: bytes, allows_preview: bool) -> str | None:
+    """Parse a class file. Return the error that defining it would throw, as "class: message"."""

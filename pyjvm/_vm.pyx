@@ -1,8 +1,9 @@
 """The one module that Python imports: it hands Python's values to the VM, and back."""
 
-from libc.stdlib cimport exit
+from libc.stdlib cimport exit, free
 from libc.string cimport strdup
 
+from pyjvm.classfile.parser cimport PARSE_PREVIEW, Rejection, parse_class
 from pyjvm.jdk.boot.state cimport (
     add_boot_path, add_property, add_visible_flag, add_vm_argument, new_vm,
 )
@@ -78,3 +79,11 @@ def run_command(configuration, mode, target, arguments, options):
 
 def exit_process(int status):
     exit(status)
+
+
+def check_class_file(bytes data, bint allows_preview):
+    cdef Rejection rejection
+    cdef void* file = parse_class(data, len(data), NULL, PARSE_PREVIEW * allows_preview, &rejection)
+    if file == NULL:
+        return (b"%s: %s" % (rejection.error, rejection.message)).decode("utf-8", "replace")
+    free(file)

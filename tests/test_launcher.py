@@ -36,6 +36,7 @@ public class Main {
             case "cat" -> System.in.transferTo(out);
             case "flood" -> { while (!out.checkError()) out.println("y"); System.exit(7); }
             case "throw" -> throw new IllegalStateException("boom");
+            case "compile" -> javax.tools.ToolProvider.getSystemJavaCompiler().name();
             case "window" -> new java.awt.Frame();
             case "record" -> new jdk.jfr.Recording();
             default -> {
@@ -159,6 +160,7 @@ def run(command, line, folder):
         f"-XX:ActiveProcessorCount=5 {APP} cpus",
         f"-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:G1ReservePercent=5 -Xshare:auto {APP}",
         f"-XX:+NoSuchFlag -XX:+IgnoreUnrecognizedVMOptions {APP}",
+        f"-Dcom.sun.management.jmxremote -Djava.rmi.server.hostname=127.0.0.1 {APP}",
         f"--dry-run {APP}",
         f"LC_ALL=C {APP} props file.encoding native.encoding",
         f"LC_ALL= LANG=C {APP} env LC_CTYPE",
@@ -204,8 +206,9 @@ def test_same_as_java(pyjvm, hotspot, folder, line):
         ("Script.java", "lacks the module jdk.compiler.*--java-home"),
         ("com.sun.tools.javac.Main", "lacks the module jdk.compiler.*--java-home"),
         ("-m jdk.jshell/x.Y", "lacks the module jdk.jshell.*--java-home"),
-        ("-p needy -m demo/demo.Hi", "lacks the module .*jdk.compiler.*--java-home"),
+        ("-p needy -m demo/demo.Hi", "lacks the modules .*jdk.compiler.*--java-home"),
         (f"{APP} load jdk.dynalink.Namespace", "lacks the module jdk.dynalink.*--java-home"),
+        (f"{APP} compile", "lacks the module jdk.compiler.*--java-home"),
         (f"-javaagent:app.jar {APP}", "does not support Java agents"),
         ("-jar agent.jar", "does not support Java agents"),
         (f"-agentlib:jdwp=help {APP}", "does not support JVMTI"),

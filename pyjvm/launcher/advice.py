@@ -1,6 +1,6 @@
 """Says when a program failed for want of something that pyjvm or its class library leaves out."""
 
-from pyjvm.launcher.library import Library
+from pyjvm.launcher.library import REMEDY, Library
 
 NOT_FOUND = ("java.lang.ClassNotFoundException: ", "java.lang.NoClassDefFoundError: ")
 NO_WINDOWS = "pyjvm does not support windows on a screen; images and fonts work without one."
@@ -68,5 +68,5 @@ def for_boot_layer(properties: dict[str, str], library: Library) -> str | None:
                 if module.startswith(("java.", "jdk.")) and module not in library.modules:
                     return library.lacks(module)
     if absent and "jdk.module.path" in properties:
-        return "If the module is one of the JDK's:\n" + library.lacks(", ".join(absent))
+        return f"Note: the class library lacks the modules {', '.join(absent)}.\n{REMEDY}"
     return None

@@ -31,7 +31,9 @@ def main() -> int:
         return _print_help(line)
     except LaunchError as error:
         print(error, file=sys.stderr)
-        return FAILURE
+    except OSError as error:  # such as a closed pipe, or a working folder that was deleted
+        print(f"Error: {error}", file=sys.stderr)
+    return FAILURE
 
 
 def _check_options(line: CommandLine) -> None:

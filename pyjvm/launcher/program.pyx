@@ -140,10 +140,10 @@ cdef void main_thread(void* argument) noexcept nogil:
     answer_queries(thread, program)
     if program.mode and thread.pending == NULL:
         run_main(thread, program)
-    cdef i32 status = FAILURE if thread.pending else 0
-    describe_exception(thread.vm, thread.pending, &program.uncaught)
+    cdef Object* uncaught = thread.pending
     shut_down(thread)
-    halt_vm(thread, status)
+    describe_exception(thread.vm, uncaught, &program.uncaught)
+    halt_vm(thread, FAILURE if uncaught else 0)
 
 
 cdef void halt(void* host, i32 status) noexcept nogil:

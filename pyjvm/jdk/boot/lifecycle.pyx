@@ -2,6 +2,7 @@
 
 from libc.stdio cimport fprintf, stderr
 from libc.stdlib cimport free
+from libc.string cimport strcmp
 
 from pyjvm.heap.layout cimport load_reference
 from pyjvm.interpreter.entries cimport interpreter_start
@@ -17,7 +18,7 @@ from pyjvm.runtime.collection cimport collection_start, keep_forever
 from pyjvm.runtime.exceptions cimport exceptions_start, take_pending
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.java_threads cimport thread_bind, thread_end, wait_for_non_daemons
-from pyjvm.runtime.members cimport offset_of, static_named
+from pyjvm.runtime.members cimport get_reference, offset_of, static_named
 from pyjvm.runtime.messages cimport format_message
 from pyjvm.runtime.model cimport Class, class_of
 from pyjvm.runtime.monitors cimport monitors_start
@@ -116,6 +117,8 @@ cdef bint run_first_phase(Thread* thread) noexcept nogil:
 cdef char* summary_of(VM* vm, Object* exception) noexcept nogil:
     cdef u32 offset = offset_of(vm.known.throwable_class, "detailMessage")
     cdef Object* message = load_reference(exception, offset)
+    if message == NULL and strcmp(class_of(exception).name, "java/lang/NullPointerException") == 0:
+        message = get_reference(exception, "extendedMessage")  # set once it has been printed
     if message == NULL:
         return format_message(vm, "%N", class_of(exception).name)
     cdef char* text = string_text(vm, message)
