@@ -146,7 +146,9 @@ cdef public i32 JVM_GetCPFieldModifiers(
         mirrored_class(declarer), member_name_at(mirrored_class(mirror).file, index),
         member_descriptor_at(mirrored_class(mirror).file, index),
     )
-    return field.access if field and field.owner == mirrored_class(declarer) else NO_SUCH_MEMBER
+    if field == NULL or field.owner != mirrored_class(declarer):
+        return NO_SUCH_MEMBER
+    return field.access
 
 
 cdef public i32 JVM_GetCPMethodModifiers(
@@ -156,7 +158,9 @@ cdef public i32 JVM_GetCPMethodModifiers(
         mirrored_class(declarer), member_name_at(mirrored_class(mirror).file, index),
         member_descriptor_at(mirrored_class(mirror).file, index),
     )
-    return method.access if method else NO_SUCH_MEMBER
+    if method == NULL:
+        return NO_SUCH_MEMBER
+    return method.access
 
 
 # ---- Methods

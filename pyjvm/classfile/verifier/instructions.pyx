@@ -3,13 +3,13 @@
 from libc.string cimport strcmp
 
 from bytecodes cimport (
-    BC_AALOAD, BC_AASTORE, BC_ACONST_NULL, BC_ALOAD, BC_ALOAD_3, BC_ANEWARRAY, BC_ARETURN,
-    BC_ARRAYLENGTH, BC_ASTORE, BC_ASTORE_3, BC_ATHROW, BC_CHECKCAST, BC_DUP, BC_DUP2, BC_DUP2_X2,
-    BC_GETSTATIC, BC_GOTO, BC_GOTO_W, BC_IALOAD, BC_IASTORE, BC_IFEQ, BC_IFNONNULL, BC_IFNULL,
-    BC_IINC, BC_ILOAD, BC_ILOAD_0, BC_INSTANCEOF, BC_INVOKEDYNAMIC, BC_INVOKEVIRTUAL, BC_IRETURN,
-    BC_ISTORE, BC_ISTORE_0, BC_JSR, BC_JSR_W, BC_LDC, BC_LDC2_W, BC_LOOKUPSWITCH,
-    BC_MULTIANEWARRAY, BC_NEW, BC_NEWARRAY, BC_POP, BC_POP2, BC_PUTFIELD, BC_RET, BC_RETURN,
-    BC_SALOAD, BC_SASTORE, BC_SWAP, BC_TABLESWITCH, BC_WIDE, BYTECODES, BytecodeInfo,
+    BC_AALOAD, BC_AASTORE, BC_ACONST_NULL, BC_ALOAD_3, BC_ANEWARRAY, BC_ARETURN, BC_ARRAYLENGTH,
+    BC_ASTORE_3, BC_ATHROW, BC_CHECKCAST, BC_DUP, BC_DUP2, BC_DUP2_X2, BC_GETSTATIC, BC_GOTO,
+    BC_GOTO_W, BC_IALOAD, BC_IASTORE, BC_IFEQ, BC_IFNONNULL, BC_IFNULL, BC_IINC, BC_ILOAD_0,
+    BC_INSTANCEOF, BC_INVOKEDYNAMIC, BC_INVOKEVIRTUAL, BC_IRETURN, BC_ISTORE_0, BC_JSR, BC_JSR_W,
+    BC_LDC, BC_LDC2_W, BC_LOOKUPSWITCH, BC_MULTIANEWARRAY, BC_NEW, BC_NEWARRAY, BC_POP, BC_POP2,
+    BC_PUTFIELD, BC_RET, BC_RETURN, BC_SALOAD, BC_SASTORE, BC_SWAP, BC_TABLESWITCH, BC_WIDE,
+    BYTECODES, BytecodeInfo,
 )
 
 from pyjvm.classfile.format cimport read_u16, read_u32, text_at, type_code
@@ -65,13 +65,6 @@ cdef void check_variable_use(Verifier* verifier, u8 bytecode, u32 index) noexcep
         push_type(verifier, read_local(verifier, index, info.gives))
     else:
         write_local(verifier, index, pop_kind(verifier, info.takes[0]))
-
-
-cdef inline bint has_variable_operand(u8 bytecode) noexcept nogil:
-    return (
-        BC_ILOAD <= bytecode <= BC_ALOAD or BC_ISTORE <= bytecode <= BC_ASTORE
-        or bytecode == BC_IINC
-    )
 
 
 cdef Type pop_array(Verifier* verifier, char element) noexcept nogil:
@@ -225,7 +218,7 @@ cdef public bint check_instruction(Verifier* verifier) noexcept nogil:
         pop_array(verifier, 0)
         push_slot(verifier, INTEGER)
     elif bytecode == BC_WIDE:
-        if not has_variable_operand(instruction[1]):
+        if instruction[1] == BC_RET:
             fail_instruction(verifier, "Bad wide instruction")
         check_variable_use(verifier, instruction[1], read_u16(instruction + 2))
     else:

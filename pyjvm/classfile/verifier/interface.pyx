@@ -5,7 +5,8 @@ from libc.stdlib cimport free
 from libc.string cimport memset, strcmp, strlen
 
 from bytecodes cimport (
-    BC_LOOKUPSWITCH, BC_TABLESWITCH, BC_WIDE, BYTECODE_COUNT, instruction_length, switch_operands,
+    BC_LOOKUPSWITCH, BC_RET, BC_TABLESWITCH, BC_WIDE, BYTECODE_COUNT, instruction_length,
+    switch_operands,
 )
 
 from pyjvm.classfile.attributes cimport LOCAL_VARIABLE_TABLE
@@ -20,7 +21,7 @@ from pyjvm.classfile.verifier.failures cimport (
 )
 from pyjvm.classfile.verifier.flow cimport check_handlers, enter_map_frame
 from pyjvm.classfile.verifier.frames cimport write_local
-from pyjvm.classfile.verifier.instructions cimport check_instruction
+from pyjvm.classfile.verifier.instructions cimport check_instruction, has_variable_operand
 from pyjvm.classfile.verifier.stack_maps cimport decode_stack_map, stack_map_space
 from pyjvm.classfile.verifier.state cimport (
     THROWABLE, UNINITIALIZED_THIS, MapFrame, Place, Signature, Type, TypeFrame, Verifier,
@@ -80,6 +81,8 @@ cdef i64 checked_length(const u8* code, u32 bci, u32 code_length) noexcept nogil
     if bytecode == BC_TABLESWITCH or bytecode == BC_LOOKUPSWITCH:
         fixed_end = switch_operands(code, bci) - code + (12 if bytecode == BC_TABLESWITCH else 8)
     if bytecode >= BYTECODE_COUNT or fixed_end > code_length:
+        return 0
+    if bytecode == BC_WIDE and not (has_variable_operand(code[bci + 1]) or code[bci + 1] == BC_RET):
         return 0
     length = instruction_length(code, bci)
     return length if fixed_end <= bci + length <= code_length else 0
