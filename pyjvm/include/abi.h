@@ -11,12 +11,14 @@ enum {
     EXTRA_WORD = 16, /* a register that carries no ordinary argument */
     FIRST_STACK_WORD = 18,
     MAXIMUM_ARGUMENTS = 255, /* JVMS 4.3.3 */
-    CALL_WORDS = FIRST_STACK_WORD + MAXIMUM_ARGUMENTS,
     TRAMPOLINE_SIZE = 16,
 };
 
 /* Loads the registers and the stack from the words, calls, and stores the result registers. */
 void call_with_words(void *function, u64 *words, u64 stack_words);
+
+/* Zeroed words in the caller's frame. The collector scans that, so nothing stale may lie in it. */
+#define new_words(count) ((u64 *)__builtin_memset(__builtin_alloca(8 * (count)), 0, 8 * (count)))
 
 /* What follows a copy of TRAMPOLINE in memory. A call of that copy calls `handler`, and then
  * returns what is in the words. */

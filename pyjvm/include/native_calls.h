@@ -1,8 +1,8 @@
 /* The passage between the VM and native code, for Cython and for the generated glue alike.
  *
  * Objects never move, so a local reference is the object's address, which is also listed in
- * Thread.local_references to keep it alive. Thread.jni is the index at which the current frame
- * of that list starts. A global or weak reference is the tagged address of a cell. */
+ * Thread.local_references to keep it alive. A global or weak reference is the tagged address of
+ * a cell. */
 #pragma once
 #include "runtime.h"
 
@@ -19,15 +19,22 @@ typedef struct {
     u64 count;
 } BindingTable;
 
+/* What Thread.jni points to, once the thread has had a JNIEnv*. */
+typedef struct {
+    u32 frame;       /* the index at which the current frame of local references starts */
+    Vector monitors; /* a global reference for each MonitorEnter that is not yet undone */
+} NativeState;
+
 typedef struct {
     Thread *caller;
-    void *frame;
+    u32 frame;
 } NativeScope;
 
 extern const BindingTable supplied_natives, library_exports;
 extern const void *const jni_table[];
 extern __thread Thread *native_caller;
 
+void *allocate(__SIZE_TYPE__ size);
 void enter_native(Thread *thread);
 void enter_vm(Thread *thread);
 void vector_append(Vector *vector, const void *item);
@@ -36,8 +43,13 @@ Object *enter_from_native(Thread *thread);
 void return_to_native(Thread *thread, Object *earlier);
 u64 refuse_export(const char *name);
 
+INLINE NativeState *native_state(Thread *thread) { return thread->jni; }
+
 INLINE void *jni_environment(Thread *thread) {
-    thread->jni_functions = jni_table;
+    if (UNLIKELY(!thread->jni)) {
+        thread->jni = allocate(sizeof(NativeState));
+        thread->jni_functions = jni_table;
+    }
     return &thread->jni_functions;
 }
 
@@ -59,18 +71,19 @@ INLINE void *begin_native(Thread *thread, NativeScope *scope) {
     /* Our callers' registers go on the stack, where the collector finds them whatever the
      * native code does between its calls of the VM. */
     __builtin_unwind_init();
+    void *env = jni_environment(thread);
     scope->caller = native_caller;
-    scope->frame = thread->jni;
+    scope->frame = native_state(thread)->frame;
     native_caller = thread;
-    thread->jni = (void *)(u64)thread->local_references.count;
+    native_state(thread)->frame = thread->local_references.count;
     enter_native(thread);
-    return jni_environment(thread);
+    return env;
 }
 
 INLINE void end_native(Thread *thread, NativeScope *scope) {
     enter_vm(thread);
-    thread->local_references.count = (u64)thread->jni;
-    thread->jni = scope->frame;
+    thread->local_references.count = native_state(thread)->frame;
+    native_state(thread)->frame = scope->frame;
     native_caller = scope->caller;
 }
 

@@ -8,10 +8,10 @@ from libc.stdlib cimport free
 from pyjvm.classfile.format cimport ACC_NATIVE, ACC_STATIC, MARK_HIDDEN
 from pyjvm.heap.layout cimport Object, Value, array_length
 from pyjvm.jdk.foreign.moves cimport (
-    ALL_WORDS, CAPTURED_STATE_WORD, NO_WORD, RETURN_BUFFER_WORD, TARGET_WORD, Move, Results,
+    CAPTURED_STATE_WORD, LINKER_WORDS, NO_WORD, RETURN_BUFFER_WORD, TARGET_WORD, Move, Results,
     buffered_result, read_arguments, read_results, result_code,
 )
-from pyjvm.jdk.jni.abi cimport FIRST_STACK_WORD, call_with_words, value_from_c
+from pyjvm.jdk.jni.abi cimport FIRST_STACK_WORD, call_with_words, new_words, value_from_c
 from pyjvm.jdk.jni.environment cimport NativeScope, begin_native, end_native
 from pyjvm.runtime.model cimport VM, Method, Thread
 from pyjvm.system.buffer cimport Buffer, buffer_text, buffer_u8, empty_buffer
@@ -36,9 +36,10 @@ cdef inline void call_target(const Downcall* downcall, u64* words) noexcept nogi
 cdef u64 call_down(Thread* thread, Value* arguments, Method* method) noexcept nogil:
     cdef Downcall* downcall = <Downcall*>method
     cdef Results* results = &downcall.results
-    cdef u64 words[ALL_WORDS]
+    cdef u64* words = new_words(LINKER_WORDS + FIRST_STACK_WORD + downcall.stack_words)
     cdef NativeScope scope
     cdef int i
+    words += <int>LINKER_WORDS
     for i in range(method.argument_count):
         if downcall.arguments[i].word == NO_WORD:
             words[downcall.arguments[i - 1].word] += arguments[i].bits
@@ -102,8 +103,7 @@ cdef public i64 Native_jdk_internal_foreign_abi_NativeEntryPoint_makeDowncallStu
         return 0
     for i in range(count):
         word = downcall.arguments[i].word
-        if word < TARGET_WORD:
-            downcall.stack_words = max(downcall.stack_words, word + 1 - FIRST_STACK_WORD)
+        downcall.stack_words = max(downcall.stack_words, word + 1 - FIRST_STACK_WORD)
     downcall.captures_errno = captured_state != 0
     downcall.is_critical = not needs_transition
     downcall.method.argument_count = count

@@ -1,27 +1,26 @@
 """Where the JDK's linker wants values, as indexes into the words of a call (include/abi.h)."""
 
 from pyjvm.heap.layout cimport Object
-from pyjvm.jdk.jni.abi cimport CALL_WORDS
 from pyjvm.runtime.model cimport Thread
-from pyjvm.system.types cimport u16, u64
+from pyjvm.system.types cimport i16, u64
 
 cdef enum:
-    # Words past those of any call, for the values of jdk.internal.foreign.abi.StubLocations.
-    TARGET_WORD = CALL_WORDS
-    RETURN_BUFFER_WORD
-    CAPTURED_STATE_WORD
-    ALL_WORDS
-    NO_WORD = 0xFFFF  # for an offset that is added to the object before it
+    # Words before those of the call, for the values of jdk.internal.foreign.abi.StubLocations.
+    LINKER_WORDS = 3
+    TARGET_WORD = -3
+    RETURN_BUFFER_WORD = -2
+    CAPTURED_STATE_WORD = -1
+    NO_WORD = -4  # for an offset that is added to the object before it
 
     MAXIMUM_RESULTS = 4
     VECTOR_SIZE = 16  # what a vector register takes in a return buffer
 
 cdef struct Move:
-    u16 word
+    i16 word
     char type  # the type_code of the Java value
 
 cdef struct Results:
-    u16 words[MAXIMUM_RESULTS]
+    i16 words[MAXIMUM_RESULTS]
     int count
     bint are_buffered  # they go through a return buffer, one after another
 

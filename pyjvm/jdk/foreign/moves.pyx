@@ -15,18 +15,17 @@ cdef public bint JVM_IsForeignLinkerSupported() noexcept nogil:
     return True
 
 
-cdef u16 word_of(Thread* thread, Object* storage) noexcept nogil:
+cdef i16 word_of(Thread* thread, Object* storage) noexcept nogil:
     if storage == NULL:
         return NO_WORD
     cdef int kind = (<i8*>field_named(storage, "type"))[0]
     cdef int index = (<i32*>field_named(storage, "indexOrOffset"))[0]
-    cdef int slot = index // <int>sizeof(u64)
     if kind == STORAGE_INTEGER and integer_register_word(index) >= 0:
         return integer_register_word(index)
     if kind == STORAGE_VECTOR and index < FLOAT_REGISTERS:
         return FIRST_FLOAT_WORD + index
-    if kind == STORAGE_STACK and index % sizeof(u64) == 0 and FIRST_STACK_WORD + slot < TARGET_WORD:
-        return FIRST_STACK_WORD + slot
+    if kind == STORAGE_STACK and index % sizeof(u64) == 0:
+        return FIRST_STACK_WORD + index // sizeof(u64)
     if kind == STORAGE_PLACEHOLDER:
         return TARGET_WORD + index
     if thread.pending == NULL:

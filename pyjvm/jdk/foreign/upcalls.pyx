@@ -12,7 +12,8 @@ from pyjvm.jdk.foreign.moves cimport (
     read_arguments, read_results,
 )
 from pyjvm.jdk.jni.abi cimport (
-    MAXIMUM_ARGUMENTS, TRAMPOLINE, TRAMPOLINE_SIZE, Callback, enter_callback, value_from_c,
+    MAXIMUM_ARGUMENTS, TRAMPOLINE, TRAMPOLINE_SIZE, Callback, enter_callback, new_words,
+    value_from_c,
 )
 from pyjvm.jdk.jni.environment cimport enter_from_native, resolve_handle, return_to_native
 from pyjvm.jdk.jni.handles cimport Jni_DeleteGlobalRef, Jni_NewGlobalRef
@@ -44,7 +45,7 @@ cdef struct Stub:
 
 
 cdef Value call_target(Thread* thread, const Upcall* upcall, u64* words, u64 buffer) noexcept nogil:
-    cdef Value arguments[MAXIMUM_ARGUMENTS + 1]
+    cdef Value* arguments = <Value*>new_words(upcall.argument_count + 1)
     cdef Move move
     cdef int i
     arguments[0].p = resolve_handle(upcall.target)

@@ -7,7 +7,7 @@ cdef extern from "abi.h" nogil:
     enum: INTEGER_REGISTERS, FLOAT_REGISTERS
     enum: FIRST_FLOAT_WORD, EXTRA_WORD, FIRST_STACK_WORD, INTEGER_RESULT_WORD
     enum: STORAGE_INTEGER, STORAGE_VECTOR, STORAGE_STACK, STORAGE_PLACEHOLDER
-    enum: MAXIMUM_ARGUMENTS, CALL_WORDS, TRAMPOLINE_SIZE
+    enum: MAXIMUM_ARGUMENTS, TRAMPOLINE_SIZE
     const char* TRAMPOLINE
 
     ctypedef struct Callback:
@@ -16,6 +16,7 @@ cdef extern from "abi.h" nogil:
 
     void call_with_words(void* function, u64* words, u64 stack_words)
     void enter_callback()
+    u64* new_words(size_t count)
     # -1 for a register that calls do not use.
     int integer_register_word(int number)
 

@@ -1,10 +1,9 @@
-"""JNI's functions for classes, objects and monitors."""
+"""JNI's functions for classes and objects."""
 
 from libc.string cimport strcmp
 
 from pyjvm.classfile.format cimport ACC_INTERFACE
 from pyjvm.heap.layout cimport Object
-from pyjvm.jdk.jni.environment cimport JNI_ERR, JNI_OK
 from pyjvm.jdk.reflection.objects cimport allocate_instance, mirror_or_null
 from pyjvm.runtime.calls cimport call_static
 from pyjvm.runtime.classes cimport (
@@ -17,7 +16,6 @@ from pyjvm.runtime.members cimport get_reference
 from pyjvm.runtime.model cimport (
     Class, Loader, Thread, class_of, is_instance, is_subtype, mirrored_class,
 )
-from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
 from pyjvm.system.types cimport i32, u8
 
 
@@ -92,19 +90,3 @@ cdef public bint Jni_IsInstanceOf(Thread* native, Object* obj, Object* mirror) n
 cdef public bint Jni_IsVirtualThread(Thread* thread, Object* obj) noexcept nogil:
     cdef Class* cls = find_boot_class(thread, "java/lang/BaseVirtualThread")
     return cls != NULL and is_instance(obj, cls)
-
-
-cdef public i32 Jni_MonitorEnter(Thread* thread, Object* obj) noexcept nogil:
-    if obj:
-        monitor_enter(thread, obj)
-    else:
-        throw_new(thread, "java/lang/NullPointerException", NULL)
-    return JNI_ERR if thread.pending else JNI_OK
-
-
-cdef public i32 Jni_MonitorExit(Thread* thread, Object* obj) noexcept nogil:
-    if obj:
-        monitor_exit(thread, obj)
-    else:
-        throw_new(thread, "java/lang/NullPointerException", NULL)
-    return JNI_ERR if thread.pending else JNI_OK

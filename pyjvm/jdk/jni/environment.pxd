@@ -13,10 +13,18 @@ jobject into an Object*.
 
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.model cimport VM, Thread
+from pyjvm.system.containers cimport Vector
+from pyjvm.system.types cimport u32
 
 cdef extern from "native_calls.h" nogil:
     ctypedef struct NativeScope:
         pass
+
+    ctypedef struct NativeState:
+        u32 frame
+        Vector monitors
+
+    NativeState* native_state(Thread* thread)
     # Opens a frame of local references, enters the native state and gives the JNIEnv*.
     void* begin_native(Thread* thread, NativeScope* scope)
     void end_native(Thread* thread, NativeScope* scope)

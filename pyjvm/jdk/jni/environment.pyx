@@ -1,10 +1,13 @@
 """Starts JNI, and brings native code into the VM and back."""
 
+from libc.stdlib cimport free
+
 from pyjvm.jdk.jni.bindings cimport bind_native_method
 from pyjvm.jdk.jni.handles cimport handles_start
 from pyjvm.jdk.jni.invocation cimport invocation_start, newest_java_vm
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
-from pyjvm.runtime.threads cimport enter_native, enter_vm, thread_current
+from pyjvm.runtime.threads cimport add_thread_release, enter_native, enter_vm, thread_current
+from pyjvm.system.containers cimport vector_release
 from pyjvm.system.memory cimport allocate, fatal
 from pyjvm.system.types cimport u64
 
@@ -14,11 +17,18 @@ cdef extern from *:
     """
 
 
+cdef void release_state(Thread* thread) noexcept nogil:
+    if native_state(thread):
+        vector_release(&native_state(thread).monitors)
+        free(native_state(thread))
+
+
 cdef public void jni_start(VM* vm) noexcept nogil:
     cdef JavaVM* java_vm = <JavaVM*>allocate(sizeof(JavaVM))
     java_vm.vm = vm
     vm.jni = java_vm
     vm.hooks.bind_native = bind_native_method
+    add_thread_release(vm, release_state)
     handles_start(vm)
     invocation_start(java_vm)
 

@@ -1,6 +1,6 @@
 """Local, global and weak references. Lists and cells change only in the VM state."""
 
-from pyjvm.jdk.jni.environment cimport JNI_ERR, JNI_OK, JavaVM
+from pyjvm.jdk.jni.environment cimport JNI_ERR, JNI_OK, JavaVM, native_state
 from pyjvm.runtime.collection cimport add_roots, add_weak_table
 from pyjvm.runtime.model cimport Tracer
 from pyjvm.system.containers cimport Vector, vector_append
@@ -121,7 +121,7 @@ cdef public void Jni_DeleteLocalRef(Thread* thread, void* handle) noexcept nogil
     """An argument, or a reference of an outer frame, is not found and stays."""
     cdef Vector* references = &thread.local_references
     cdef u32 i = references.count
-    while i > <u64>thread.jni:
+    while i > native_state(thread).frame:
         i -= 1
         if references.items[i] == handle:
             references.count -= 1
@@ -137,17 +137,17 @@ cdef public i32 Jni_PushLocalFrame(Thread* thread, i32 capacity) noexcept nogil:
     """Below the frame it leaves a mark: where the outer one starts, as no address can be."""
     if Jni_EnsureLocalCapacity(thread, capacity) != JNI_OK:
         return JNI_ERR
-    vector_append(&thread.local_references, <void*>(<u64>thread.jni << 1 | 1))
-    thread.jni = <void*><u64>thread.local_references.count
+    vector_append(&thread.local_references, <void*>(<u64>native_state(thread).frame << 1 | 1))
+    native_state(thread).frame = thread.local_references.count
     return JNI_OK
 
 
 cdef public Object* Jni_PopLocalFrame(Thread* thread, Object* result) noexcept nogil:
-    cdef u64 start = <u64>thread.jni
+    cdef u64 start = native_state(thread).frame
     cdef u64 mark = <u64>thread.local_references.items[start - 1] if start else 0
     if mark & 1:
         thread.local_references.count = start - 1
-        thread.jni = <void*>(mark >> 1)
+        native_state(thread).frame = mark >> 1
     return result
 
 

@@ -5,6 +5,7 @@ from pyjvm.jdk.jni.environment cimport (
     JNI_EDETACHED, JNI_EEXIST, JNI_ERR, JNI_EVERSION, JNI_OK, calling_thread, jni_environment,
     resolve_handle,
 )
+from pyjvm.jdk.jni.monitors cimport exit_native_monitors
 from pyjvm.runtime.frames cimport FrameCursor, frames_of, next_frame
 from pyjvm.runtime.java_threads cimport thread_bind, thread_end
 from pyjvm.runtime.threads cimport (
@@ -140,6 +141,7 @@ cdef i32 detach(JavaVM* java_vm) noexcept nogil:
         enter_native(thread)
         return JNI_ERR
     thread_end(thread)
+    exit_native_monitors(thread)
     thread_detach(thread)
     return JNI_OK
 

@@ -7,7 +7,7 @@ from libc.string cimport strcmp
 
 from pyjvm.classfile.format cimport ACC_PRIVATE, ACC_STATIC, skip_type, type_code
 from pyjvm.heap.layout cimport Object, Value, load_reference
-from pyjvm.jdk.jni.abi cimport MAXIMUM_ARGUMENTS, value_from_c
+from pyjvm.jdk.jni.abi cimport new_words, value_from_c
 from pyjvm.jdk.jni.environment cimport resolve_handle
 from pyjvm.jdk.reflection.objects cimport (
     allocate_instance, reflect_field, reflect_method, reflected_field, reflected_method,
@@ -167,7 +167,7 @@ cdef public u64 jni_call_exact(
     Thread* thread, Object* receiver, Method* method, const u64* values, va_list* list
 ) noexcept nogil:
     """The arguments are in `list` or, without one, in `values`. Gives the bits of a Value."""
-    cdef Value arguments[MAXIMUM_ARGUMENTS]
+    cdef Value* arguments = <Value*>new_words(method.argument_count)
     cdef Value* argument = arguments
     cdef const char* parameter = method.descriptor + 1
     cdef char type

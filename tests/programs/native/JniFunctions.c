@@ -262,30 +262,38 @@ NATIVE(void, buffers, jobject heap, jobject direct) {
     note_object(env, "too large", JNI(NewDirectByteBuffer, memory, 1L << 40));
 }
 
+static jobject global;
+static jweak weak, weak_kept, weak_in_frame;
+
+/* A call of its own, since what is left on the C stack may keep an object alive. */
+NATIVE(void, checkWeak) {
+    note(env, "cleared %d %d", JNI(IsSameObject, weak, NULL), JNI(NewLocalRef, weak) == NULL);
+    note(env, "frame gone %d", JNI(IsSameObject, weak_in_frame, NULL));
+    note(env, "weak of global %d", JNI(IsSameObject, weak_kept, NULL));
+    JNI(DeleteGlobalRef, global);
+    global = NULL;
+}
+
 NATIVE(void, references) {
     jobject local = JNI(NewStringUTF, "local"), kept = JNI(NewStringUTF, "global");
-    jobject doomed = JNI(NewStringUTF, "weak");
-    jobject global = JNI(NewGlobalRef, kept);
-    jweak weak = JNI(NewWeakGlobalRef, doomed), weak_kept = JNI(NewWeakGlobalRef, global);
+    global = JNI(NewGlobalRef, kept);
+    weak = JNI(NewWeakGlobalRef, JNI(NewStringUTF, "weak"));
+    weak_kept = JNI(NewWeakGlobalRef, global);
+    JNI(DeleteWeakGlobalRef, JNI(NewWeakGlobalRef, local));
     note(env, "kinds %d %d %d %d", JNI(GetObjectRefType, local), JNI(GetObjectRefType, global),
          JNI(GetObjectRefType, weak), JNI(GetObjectRefType, NULL));
     note(env, "same %d %d", JNI(IsSameObject, kept, weak_kept), JNI(IsSameObject, kept, weak));
     jobject second = JNI(NewLocalRef, local);
-    JNI(DeleteLocalRef, local), JNI(DeleteLocalRef, kept), JNI(DeleteLocalRef, doomed);
+    JNI(DeleteLocalRef, local), JNI(DeleteLocalRef, kept);
     collect(env);
     note_object(env, "second local", second), note_object(env, "global", global);
-    note(env, "cleared %d %d", JNI(IsSameObject, weak, NULL), JNI(NewLocalRef, weak) == NULL);
-    note(env, "weak and kept %d", JNI(IsSameObject, weak_kept, NULL));
-    JNI(DeleteGlobalRef, global), JNI(DeleteGlobalRef, NULL), JNI(DeleteWeakGlobalRef, weak);
-    collect(env);
-    note(env, "weak and dropped %d", JNI(IsSameObject, weak_kept, NULL));
     note(env, "capacity %d %d", JNI(EnsureLocalCapacity, 100), JNI(EnsureLocalCapacity, -1));
     note(env, "bad frame %d", JNI(PushLocalFrame, -1));
     JNI(PushLocalFrame, 4), JNI(PushLocalFrame, 4);
-    weak = JNI(NewWeakGlobalRef, JNI(NewStringUTF, "in a frame"));
+    weak_in_frame = JNI(NewWeakGlobalRef, JNI(NewStringUTF, "in a frame"));
     jobject result = JNI(PopLocalFrame, JNI(PopLocalFrame, JNI(NewStringUTF, "out of two frames")));
     collect(env);
-    note_object(env, "result", result), note(env, "frame gone %d", JNI(IsSameObject, weak, NULL));
+    note_object(env, "result", result);
     for (int i = 0; i < 300; i++) JNI(DeleteLocalRef, JNI(NewByteArray, 1 << 20));
     note(env, "more than the heap holds");
 }

@@ -85,6 +85,7 @@ public class JniFunctions {
     static native void arrays();
     static native void buffers(Object heap, Object direct);
     static native void references();
+    static native void checkWeak();
     static native void exceptions(Throwable given);
     static synchronized native void monitors(Object lock);
     static native boolean isVirtual(Object thread);
@@ -124,6 +125,10 @@ public class JniFunctions {
         var ints = ByteBuffer.allocateDirect(12).order(ByteOrder.nativeOrder()).asIntBuffer();
         buffers(ByteBuffer.allocate(4), ints.put(0, 77));
         references();
+        for (int i = 0; i < 2; i++) {
+            collect();
+            checkWeak();
+        }
         try {
             exceptions(new ArithmeticException("given"));
         } catch (IllegalStateException e) {

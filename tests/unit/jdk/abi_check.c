@@ -36,7 +36,7 @@ static void add_one(Callback *callback, u64 *words) {
 static long negate(long value) { return -value; }
 
 int main(void) {
-    u64 words[CALL_WORDS];
+    u64 *words = new_words(double_word(COUNT) + 1);
     double *doubles = (double *)words;
     for (int spare = 0; spare < 2; spare++) {
         for (int i = 0; i < COUNT; i++) words[integer_word(i)] = i, doubles[double_word(i)] = i + 0.5;
