@@ -187,7 +187,7 @@ CONSTRUCTION = [
     Case("when invoking <init>", f"new {OBJECT} ; dup ; {INITIALIZE} ; {INITIALIZE}"),
     Case(BAD_OPERAND, "new T ; getfield field T own I"),
     Case(BAD_OPERAND, "new T ; checkcast T"),
-    Case(ACCEPTED, "new T ; dup ; monitorenter ; astore_0 ; return"),
+    Case(ACCEPTED, "new T ; dup ; monitorenter ; astore_0 ; aload_0 ; monitorexit ; return"),
     Case(
         ACCEPTED, f"new {OBJECT} ; dup ; astore_0 ; {INITIALIZE} ; aload_0 ; checkcast T ; return"
     ),
