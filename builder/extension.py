@@ -15,6 +15,7 @@ import shlex
 import shutil
 import subprocess
 import sysconfig
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -86,6 +87,7 @@ def _cythonize(source: Path) -> Path:
     raw, c_file = Path(options.output_file), _object_of(source).with_suffix(".c")
     tree = create_dependency_tree(Main.Context.from_options(options), quiet=True)
     if _is_stale(raw, tree.all_dependencies(str(source))):
+        started = time.time_ns()
         with contextlib.redirect_stderr(io.StringIO()) as messages:
             result = Main.compile_single(str(source), options, _module_name(source))
         report = EXPECTED_WARNING.sub("", messages.getvalue())
@@ -93,6 +95,7 @@ def _cythonize(source: Path) -> Path:
             raw.unlink(missing_ok=True)
             raise BuildError(EXCERPT.sub("", report))
         print(report, end="")
+        os.utime(raw, ns=(started, started))  # a source saved meanwhile must count as newer
     text = raw.read_text()
     write_if_changed(c_file, text if source == BOUNDARY else _without_module(text))
     return c_file
