@@ -86,18 +86,24 @@ cdef bint set_constant_values(Thread* thread, Class* cls) noexcept nogil:
 
 cdef bint initialize_superinterfaces(Thread* thread, Class* cls) noexcept nogil:
     """Those that declare default methods, each after its own superinterfaces."""
-    if not linkage_of(cls).inherits_defaults:
+    if not linkage_of(cls).inherits_defaults or linkage_of(cls).superinterfaces_ready:
         return True
     if not has_stack_room(thread):
         return False
     cdef Class* parent
     cdef int i
+    cdef bint ready = True
     for i in range(cls.interface_count):
         parent = cls.interfaces[i]
         if not initialize_superinterfaces(thread, parent):
             return False
-        if linkage_of(parent).declares_defaults and not initialize_class(thread, parent):
-            return False
+        if linkage_of(parent).inherits_defaults:
+            ready &= linkage_of(parent).superinterfaces_ready
+        if linkage_of(parent).declares_defaults:
+            if not initialize_class(thread, parent):
+                return False
+            ready &= parent.state == CLASS_INITIALIZED
+    linkage_of(cls).superinterfaces_ready = ready
     return True
 
 

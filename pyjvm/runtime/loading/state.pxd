@@ -61,6 +61,7 @@ cdef struct ClassLinkage:
     u32 method_mask
     bint declares_defaults  # an interface with a method that is neither abstract nor static
     bint inherits_defaults  # some superinterface declares one
+    bint superinterfaces_ready  # spares a diamond of interfaces a visit for each path
     Failure* failures
     Object* initialization_error
     const char* nest_error  # why the class is not in the nest that it names
