@@ -23,6 +23,7 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "PrintCompilation": (False, "print a line for each method that changes tier"),
     "PrintGC": (False, "print a line for each collection"),
     "PrintClassLoading": (False, "print a line for each class that is loaded"),
+    "PrintClassHistogram": (False, "print the objects in the heap by class at exit"),
     "PrintFlagsFinal": (False, "print the value of every flag"),
     "CollectAtEveryChance": (False, "collect as often as possible, to test the VM"),
     "DisableExplicitGC": (False, "make System.gc() do nothing"),

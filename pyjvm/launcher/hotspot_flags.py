@@ -48,7 +48,7 @@ _NAMES = """
     OptimizeStringConcat ParallelGCThreads ParallelRefProcBalancingEnabled ParallelRefProcEnabled
     PerBytecodeRecompilationCutoff PerMethodRecompilationCutoff PerMethodTrapLimit
     PerfDisableSharedMem PreserveFramePointer PretenureSizeThreshold PrintAssembly
-    PrintClassHistogram PrintCodeCache PrintCommandLineFlags PrintConcurrentLocks
+    PrintCodeCache PrintCommandLineFlags PrintConcurrentLocks
     PrintExtendedThreadInfo PrintInlining PrintNMTStatistics PrintStringTableStatistics
     PrintVMOptions PrintWarnings ProfileInterpreter ProfiledCodeHeapSize RangeCheckElimination
     ReservedCodeCacheSize ResizePLAB ResizeTLAB RestrictContended RestrictReservedStack

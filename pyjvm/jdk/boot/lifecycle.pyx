@@ -9,6 +9,7 @@ from pyjvm.interpreter.entries cimport interpreter_start
 from pyjvm.jdk.boot.image cimport image_start
 from pyjvm.jdk.boot.signals cimport signals_start
 from pyjvm.jdk.boot.state cimport BootState, boot_state
+from pyjvm.jdk.class_histogram cimport print_class_histogram
 from pyjvm.jdk.jni.environment cimport jni_start
 from pyjvm.jdk.libraries.loading cimport libraries_start
 from pyjvm.jdk.old_verifier cimport verify_by_inference
@@ -188,6 +189,8 @@ cdef public void halt_vm(Thread* thread, i32 status) noexcept nogil:
     cdef BootState* state = boot_state(thread.vm)
     tiering_stop(thread.vm)
     stop_the_world(thread)
+    if flag(thread.vm, "PrintClassHistogram"):
+        print_class_histogram(thread.vm)
     state.halt(state.host, status)
 
 
