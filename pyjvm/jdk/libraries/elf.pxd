@@ -40,7 +40,8 @@ ctypedef public void* (*NameLookup)(void* context, const char* name) noexcept no
 cdef extern bint map_image(Image* image, int descriptor, size_t size) noexcept nogil
 cdef extern void unmap_image(Image* image) noexcept nogil
 # Edits the image so that ld.so neither loads the libraries that pass the test nor misses their
-# symbols, binds the image's own symbols to itself, and takes it for no other library.
+# symbols, binds the image's own symbols to itself, and takes it for no other library. It loses
+# its run path, whose $ORIGIN would be the wrong folder.
 cdef extern void isolate_image(Image* image, NameTest is_private, void* context) noexcept nogil
 # Overwrites each import of a loaded copy of the image that one of two lookups knows. `replace`
 # is asked about all, and `supply` about those that no system library is named for. Gives the

@@ -173,7 +173,7 @@ cdef public void isolate_image(Image* image, NameTest is_private, void* context)
         drop_need(image, need_of_vm(image))
     cdef Elf64_Dyn* entry = image.dynamic
     while entry.d_tag != 0:
-        if entry.d_tag == DT_SONAME or (
+        if entry.d_tag in (DT_SONAME, DT_RPATH, DT_RUNPATH) or (
             entry.d_tag == DT_NEEDED and is_private(context, image.strings + entry.value)
         ):
             entry.d_tag = DT_SYMBOLIC

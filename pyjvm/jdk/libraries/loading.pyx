@@ -50,7 +50,7 @@ cdef extern from "<link.h>" nogil:
     int dlinfo(void* handle, int request, void* result)
 
 cdef enum:
-    COPY_FORMAT = 1  # changes whenever isolate_image does
+    COPY_FORMAT = 2  # changes whenever isolate_image does
     CACHED_SETS = 4  # further VMs of one process load from memory
 
 cdef struct Library:
@@ -186,11 +186,15 @@ cdef void extend_run_path(Libraries* libraries, const char* folders) noexcept no
             vector_append(&libraries.run_path, format_message(
                 libraries.vm, "%s/%.*s", libraries.folder, length - skipped, folders + skipped
             ))
+        elif folders[0] == c'/':
+            vector_append(
+                &libraries.run_path, format_message(libraries.vm, "%.*s", length, folders)
+            )
         folders += length + (folders[length] == c':')
 
 
 cdef void* open_on_run_path(Libraries* libraries, const char* name, int mode) noexcept nogil:
-    """A copy's own $ORIGIN is the wrong folder. Once loaded, a library is found by its name."""
+    """Once this has loaded a library, ld.so finds it by its name."""
     cdef char path[PATH_MAX]
     cdef void* handle
     cdef u32 i

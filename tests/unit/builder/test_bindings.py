@@ -10,6 +10,11 @@ from builder.generators import bindings, jni_table
 from builder.jdk_imports import JDK_IMPORTS
 from builder.signatures import BOOLEAN, ELLIPSIS, POINTER, REFERENCE, TYPES, natives, parse
 
+# The JDK calls the first kind only if the VM says that it has a CDS archive or is writing one.
+# The methods behind the second kind are bound to natives of the VM's own.
+NEVER_CALLED = re.compile(
+    "ArchivedModules|LambdaFormInvoker|LambdaProxyClass|ForCDS|VirtualThread|ForStackWalk_func"
+)
 SOURCE = """
 cdef Object* helper(Thread* thread) noexcept nogil:
 cdef public Object* JVM_First(
@@ -56,8 +61,9 @@ def test_every_import_of_the_jdk_is_exported(which, jdk):
     assert imported - {*JDK_IMPORTS, *natives("JVM_", "jio_")} == set()
 
 
-def test_every_import_is_implemented():
-    assert set(JDK_IMPORTS) - set(natives("JVM_")) == set()
+def test_every_import_that_can_be_called_is_implemented():
+    missing = set(JDK_IMPORTS) - set(natives("JVM_"))
+    assert {name for name in missing if not NEVER_CALLED.search(name)} == set()
 
 
 def test_the_jni_table_has_the_order_of_jni_h():
