@@ -33,6 +33,8 @@ cdef extern void add_roots(VM* vm, TraceFunction trace) noexcept nogil
 # `sweep` is called after marking in each collection, to drop what is no longer alive.
 cdef extern void add_weak_table(VM* vm, TraceFunction sweep) noexcept nogil
 cdef extern HeapUsage heap_usage(VM* vm) noexcept nogil
+# Since the last full collection, or else since the heap was made.
+cdef extern i64 nanos_since_full_collection(VM* vm) noexcept nogil
 # Dead objects may be among them. The world must be stopped.
 cdef extern void each_object(VM* vm, ObjectVisitor visit, void* context) noexcept nogil
 # By all threads, ever. The world must be stopped.

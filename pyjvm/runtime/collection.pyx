@@ -290,6 +290,12 @@ cdef public HeapUsage heap_usage(VM* vm) noexcept nogil:
     return usage
 
 
+cdef public i64 nanos_since_full_collection(VM* vm) noexcept nogil:
+    cdef Collector* collector = collector_of(vm)
+    return monotonic_nanos() - max(
+        collector.last[<int>FULL].end_nanos, collector.references.start_nanos)
+
+
 cdef public void each_object(VM* vm, ObjectVisitor visit, void* context) noexcept nogil:
     walk_heap(<Heap*>vm.heap, visit, context)
 

@@ -43,9 +43,14 @@ cdef public size_t os_stack_size(size_t stack_size) noexcept nogil:
     return scaled(stack_size) + NATIVE_RESERVE
 
 
+cdef void stay_attached(Carrier* carrier) noexcept nogil:
+    """An ending thread's keys are cleared, but a library's destructor may have yet to detach it."""
+    pthread_setspecific(registry_of(carrier.platform.vm).current, carrier)
+
+
 cdef public void threads_start(VM* vm) noexcept nogil:
     cdef Registry* registry = <Registry*>allocate(sizeof(Registry))
-    if pthread_key_create(&registry.current, NULL):
+    if pthread_key_create(&registry.current, <void*>stay_attached):
         fatal("the system has no thread-local keys left")
     registry.stack_size = flag(vm, "ThreadStackSize")
     registry.next_thread_id = FIRST_THREAD_ID
