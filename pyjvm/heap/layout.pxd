@@ -19,9 +19,11 @@ cdef extern from "layout.gen.h" nogil:
         WORD_STATE = 3
         WORD_UNLOCKED = 0  # the identity hash, or 0 if it has none yet
         WORD_THIN = 1  # 6 bits that count re-entries, then the owner's number
-        WORD_INFLATED = 2  # an index into the table of monitors
+        WORD_INFLATED = 2  # the compressed address of a Monitor
         WORD_SHIFT = 2
         WORD_OWNER_SHIFT = 8
+        ONE_REENTRY = 1 << WORD_SHIFT
+        REENTRIES = (1 << WORD_OWNER_SHIFT) - ONE_REENTRY
 
     ctypedef enum ShapeKind:
         SHAPE_INSTANCE

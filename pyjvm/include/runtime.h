@@ -47,11 +47,18 @@ INLINE Method *dispatch_lookup(const Method *resolved, u32 class_id) {
     }
 }
 
-/* Uncontended locking, one level deep. runtime/monitors.pyx does the rest. */
+/* Thin locks, uncontended. runtime/monitors.pyx does the rest. */
 INLINE int try_lock(Thread *thread, Object *object) {
-    return compare_and_set(&object->word, 0, thread->thin_lock);
+    u32 word = load_acquire(&object->word), locked = thread->thin_lock;
+    if (UNLIKELY(word)) {
+        if ((word & ~REENTRIES) != locked || (word & REENTRIES) == REENTRIES) return 0;
+        locked = word + ONE_REENTRY;
+    }
+    return compare_and_set(&object->word, word, locked);
 }
 
 INLINE int try_unlock(Thread *thread, Object *object) {
-    return compare_and_set(&object->word, thread->thin_lock, 0);
+    u32 word = load_acquire(&object->word);
+    return (word & ~REENTRIES) == thread->thin_lock
+        && compare_and_set(&object->word, word, word & REENTRIES ? word - ONE_REENTRY : 0);
 }

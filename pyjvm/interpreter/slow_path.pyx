@@ -29,9 +29,6 @@ from pyjvm.runtime.threads cimport poll_slow
 from pyjvm.system.atomics cimport load_acquire
 from pyjvm.system.types cimport u32
 
-cdef enum:
-    MAX_DIMENSIONS = 255
-
 
 cdef Instruction* find_handler(Thread* thread, Value* fp, Instruction* pc) noexcept nogil:
     """Hands the pending exception to the frame's handler for it, if there is one."""
@@ -82,11 +79,11 @@ cdef Instruction* tick(Thread* thread, Value* fp, Instruction* pc) noexcept nogi
 
 
 cdef Object* allocate_dimensions(Thread* thread, Value* lengths, Instruction* pc) noexcept nogil:
-    cdef i32 packed[MAX_DIMENSIONS]
+    """The lengths are outgoing slots, which nothing reads again, so they are packed in place."""
     cdef int i
     for i in range(pc.b):
-        packed[i] = lengths[i].i
-    return new_multi_array(thread, <Class*>pc.k, pc.b, packed)
+        (<i32*>lengths)[i] = lengths[i].i
+    return new_multi_array(thread, <Class*>pc.k, pc.b, <i32*>lengths)
 
 
 cdef Instruction* finish(Thread* thread, Value* fp, Instruction* pc, u64 result) noexcept nogil:

@@ -36,6 +36,7 @@ cdef inline void push_anchor(
     anchor.fp = fp
     anchor.pc = pc
     anchor.native = NULL
+    anchor.native_frame = NULL
     thread.anchor = anchor
 
 

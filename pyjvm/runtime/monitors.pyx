@@ -1,15 +1,15 @@
 """The header word: thin locks, identity hashes, and inflating it to a Monitor and back."""
 
 from pyjvm.heap.layout cimport (
-    WORD_INFLATED, WORD_OWNER_SHIFT, WORD_SHIFT, WORD_STATE, WORD_THIN, WORD_UNLOCKED, compress,
-    expand,
+    ONE_REENTRY, REENTRIES, WORD_INFLATED, WORD_SHIFT, WORD_STATE, WORD_THIN, WORD_UNLOCKED,
+    compress, expand,
 )
 from pyjvm.runtime.collection cimport add_weak_table
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.inflated cimport (
     Monitor, disown, enter_contended, notify_inflated, try_own, wait_inflated,
 )
-from pyjvm.runtime.model cimport Tracer, next_random
+from pyjvm.runtime.model cimport Tracer, next_random, try_lock, try_unlock
 from pyjvm.runtime.parking cimport interrupt_flag
 from pyjvm.runtime.threads cimport platform_threads
 from pyjvm.system.atomics cimport compare_and_set, load_acquire, load_volatile, spin_pause
@@ -19,8 +19,6 @@ from pyjvm.system.memory cimport Arena, align_up, allocate, arena_allocate
 from pyjvm.system.types cimport u8, u32
 
 cdef enum:
-    ONE_REENTRY = 1 << <int>WORD_SHIFT
-    REENTRIES = (1 << <int>WORD_OWNER_SHIFT) - ONE_REENTRY
     # An inflated word is the Monitor's compressed address, whose low bits this leaves free.
     MONITOR_ALIGNMENT = 32
     THIN_SPINS = 50
@@ -101,21 +99,14 @@ cdef Monitor* inflate(VM* vm, Object* obj) noexcept nogil:
 
 
 cdef inline bint enter_thin(Thread* thread, Object* obj) noexcept nogil:
-    cdef u32 word, spins = 0
-    while True:
-        word = load_acquire(&obj.word)
-        if word == 0:
-            if compare_and_set(&obj.word, 0, thread.thin_lock):
-                return True
-        elif word & WORD_STATE != WORD_THIN or spins == THIN_SPINS:
-            return False
-        elif owner_in(word) == thread.thin_lock:
-            return (
-                word & REENTRIES != REENTRIES
-                and compare_and_set(&obj.word, word, word + ONE_REENTRY))
-        else:
-            spins += 1
-            spin_pause()
+    cdef int _
+    for _ in range(THIN_SPINS):
+        if try_lock(thread, obj):
+            return True
+        if load_acquire(&obj.word) and load_acquire(&obj.word) & WORD_STATE != WORD_THIN:
+            break
+        spin_pause()
+    return False
 
 
 cdef public void monitor_enter(Thread* thread, Object* obj) noexcept nogil:
@@ -140,12 +131,8 @@ cdef bint check_owner(Thread* thread, Object* obj) noexcept nogil:
 
 
 cdef public void monitor_exit(Thread* thread, Object* obj) noexcept nogil:
-    if not check_owner(thread, obj):
+    if try_unlock(thread, obj) or not check_owner(thread, obj):
         return
-    cdef u32 word = load_acquire(&obj.word)
-    if not is_inflated(word):
-        if compare_and_set(&obj.word, word, word - ONE_REENTRY if word & REENTRIES else 0):
-            return
     cdef Monitor* monitor = monitor_in(load_acquire(&obj.word))
     if monitor.reentries:
         monitor.reentries -= 1

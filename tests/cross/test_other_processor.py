@@ -17,11 +17,17 @@ from tests.support.vms import Command
 OTHER = {"x86_64": "aarch64", "aarch64": "x86_64"}[platform.machine()]
 HERE = Path(__file__).parent
 WORK = STORE / OTHER
+# Those outside the core switch stacks, which is written for each processor.
+PROGRAMS = [
+    program
+    for program in find_programs()
+    if program.group == "core" or program.source.stem in {"Continuations", "VirtualMonitors"}
+]
 
 
 def build_driver(compiler):
     """Every object file but the one that Python imports, and a main function."""
-    sources = [path for path in (ROOT / "pyjvm").rglob("*.pyx") if path.name != "_vm.pyx"]
+    sources = [path for path in (ROOT / "pyjvm").rglob("*.pyx") if not is_python_module(path)]
     script = (
         "import sys; from pathlib import Path; from builder.extension import build_program;"
         "build_program(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]])"
@@ -65,7 +71,7 @@ def emulated(require_tool, pyjvm):
     ["-Xtemplate", "-XX:TieredStopAtLevel=0 -XX:CompileThreshold=20"],
     ids=["stubs", "mixed"],
 )
-@pytest.mark.parametrize("program", find_programs("core"), ids=str)
+@pytest.mark.parametrize("program", PROGRAMS, ids=str)
 def test_stubs(program, options, emulated, hotspot, tmp_path):
     expected = program.run(hotspot, tmp_path / "theirs")
     program.run(emulated.with_options(*options.split()), tmp_path / "ours").assert_same_as(expected)
