@@ -5,7 +5,7 @@ import sys
 
 import pyjvm
 from pyjvm.launcher import LaunchError, limits
-from pyjvm.launcher.flags import FACTS, FLAGS, GB, KB, MB, SETTINGS, FlagValue
+from pyjvm.launcher.flags import FACTS, FLAGS, GB, KB, MB, SETTINGS, TEXTS, FlagValue
 from pyjvm.launcher.library import FEATURE_VERSION, Library
 
 SMALLEST_HEAP = 2 * MB
@@ -45,7 +45,7 @@ class Configuration:
 
     def visible_flags(self) -> dict[str, FlagValue]:
         """The flags that Java may ask about, in the units of -XX."""
-        flags = {name: self.flags[name] for name in FLAGS | FACTS}
+        flags = {name: self.flags[name] for name in FLAGS | FACTS if name not in TEXTS}
         return flags | {"ThreadStackSize": self._number("ThreadStackSize") // KB}
 
     def boot_path(self) -> list[tuple[str, str]]:

@@ -20,6 +20,9 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "BackgroundCompilation": (True, "go on running while methods are compiled"),
     "CompileThreshold": (0, "calls and loop turns before a method is compiled; 0 is adaptive"),
     "TieredStopAtLevel": (4, "the top tier: 0 is the stubs, 1 to 3 is C1, 4 is C2"),
+    "DoEscapeAnalysis": (True, "take apart the objects that do not escape"),
+    "DisabledPasses": ("", "the compiler's passes to leave out, with commas between"),
+    "FinishCompilesAfterExit": (True, "let the compiler go on for some seconds after exit"),
     "PrintCompilation": (False, "print a line for each method that changes tier"),
     "PrintGC": (False, "print a line for each collection"),
     "PrintClassLoading": (False, "print a line for each class that is loaded"),
@@ -37,6 +40,8 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "ManagementServer": (False, "serve JMX, as -Dcom.sun.management.jmxremote.* describe"),
     "IgnoreUnrecognizedVMOptions": (False, "skip unknown options instead of refusing them"),
 }
+
+TEXTS = {name for name, (default, _) in FLAGS.items() if isinstance(default, str)}
 
 # What other options, or the installation, decide.
 SETTINGS: dict[str, FlagValue] = {

@@ -60,6 +60,8 @@ def _parse_flag(name: str, text: str) -> FlagValue | None:
     default = FLAGS[name][0]
     if isinstance(default, bool):
         return None
+    if isinstance(default, str):
+        return text
     if isinstance(default, float):
         is_number = text.isascii() and text.replace(".", "", 1).isdigit()
         return float(text) if is_number and float(text) <= 100 else None

@@ -53,7 +53,8 @@ def flag_syntax(name: str) -> str:
     default = FLAGS[name][0]
     if isinstance(default, bool):
         return f"-XX:{'-' if default else '+'}{name}"
-    return f"-XX:{name}=<{'percent' if isinstance(default, float) else 'number'}>"
+    kind = {float: "percent", str: "names"}.get(type(default), "number")
+    return f"-XX:{name}=<{kind}>"
 
 
 def flags_help_text() -> str:

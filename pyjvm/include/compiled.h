@@ -1,0 +1,129 @@
+/* What the JIT's C is written in. Each unit's text is preceded by its index, UNIT. */
+#pragma once
+
+/* A struct type for each kind of place tells the C compiler that they cannot alias. */
+#define DEFINE_PLACE(name, type) struct name { type value; };
+#define DEFINE_FIELD(type, offset) DEFINE_PLACE(field_##type##_##offset, type)
+#define FIELD(type, object, offset) \
+    (((struct field_##type##_##offset *)((char *)(object) + (offset)))->value)
+#define STATIC(type, address) (((struct static_##type *)(address))->value)
+/* A counted loop's index has 64 bits. */
+#define WIDENED(index) __builtin_choose_expr(sizeof(index) == 8, index, (u32)(index))
+#define ELEMENT(type, array, index) \
+    (((struct element_##type *)((char *)(array) + ARRAY_DATA))[WIDENED(index)].value)
+#define LENGTH(array) (((Array *)(array))->length)
+/* C may read a racy place again after checking what it held. It cannot see through this. */
+#define DECODE(compressed) \
+    ({ u64 bits_ = (compressed); __asm__("" : "+r"(bits_)); (Object *)(bits_ << REFERENCE_SHIFT); })
+
+#include "types.h"
+#define DEFINE_PLACES(type) DEFINE_PLACE(static_##type, type) DEFINE_PLACE(element_##type, type)
+DEFINE_PLACES(u8) DEFINE_PLACES(i8) DEFINE_PLACES(u16) DEFINE_PLACES(i16) DEFINE_PLACES(u32)
+DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
+
+#include "linkage.gen.h"
+#include "semantics.h"
+
+#define PASTE_(a, b) a##b
+#define PASTE(a, b) PASTE_(a, b)
+#define QUOTE_(text) #text
+#define QUOTE(text) QUOTE_(text)
+#define SELF PASTE(code_, UNIT)
+#define LINK PASTE(links_, UNIT)
+#define METHOD_CODE static __attribute__((noinline))
+#define EXPORTED __attribute__((visibility("default")))
+#define OUT_OF_LINE static __attribute__((noinline, pure, unused))
+#define HELPER(name) (((const Helpers *)t->vm->compiled_helpers)->name)
+#define KEEP(reference) __asm__ volatile("" :: "g"(reference))
+#if defined(__clang__)
+#define COLD
+#else
+#define COLD __attribute__((cold))
+#endif
+
+/* A return address belongs to the first marker at or after it. The first asm keeps the compiler
+ * from merging two calls, and "R" keeps linkers from dropping the section. */
+#define SITE(offset, call) ({ \
+    __asm__ volatile("/* %c0 */" :: "i"(FIRST_SITE + offset)); \
+    __auto_type result_ = call; \
+    __asm__ volatile("1: .pushsection java_sites,\"aR\"; .balign 4; .long 1b-., %c0; .popsection" \
+                     :: "i"(FIRST_SITE + offset)); \
+    result_; })
+#define SLOW(site, failed, call) { SITE(site, call); if (t->pending) failed }
+
+#define ENTRY(method, ...) ((u64 (*)(__VA_ARGS__))(t->callee = (method))->compiled_entry)
+#define DEOPTIMIZE(exit, passed) return SITE(0, HELPER(deoptimize)(t, &pyjvm_units[UNIT], exit, passed))
+
+#define CHECK_STACK(site) \
+    if (UNLIKELY(stack_pointer() <= *(char *volatile *)&t->stack_limit)) \
+        SLOW(site, return 0;, HELPER(check_stack)(t))
+
+#define POLL(site, failed) \
+    if (UNLIKELY(*(volatile u32 *)&t->poll)) SLOW(site, failed, HELPER(poll)(t))
+
+#define MONITOR(action, object, site, failed) \
+    if (UNLIKELY(!try_##action(t, object))) SLOW(site, failed, HELPER(action)(t, object))
+
+#define DISPATCH(result, resolved, receiver, site, failed) \
+    result = dispatch_lookup(resolved, (receiver)->class_id); \
+    if (UNLIKELY(!result)) SLOW(site, failed, result = HELPER(dispatch)(t, resolved, receiver))
+
+#define NEW(result, id, size, site, failed) \
+    if (LIKELY(buffer_fits(&t->mutator, size))) { \
+        result = bump_allocate(&t->mutator, id, size); \
+        publish_fence(); \
+    } else SLOW(site, failed, result = HELPER(new_instance)(t, id))
+
+#define NEW_ARRAY(result, id, shift, count, site, failed) \
+    if (LIKELY(buffer_fits(&t->mutator, array_size((u32)(count), shift)))) { \
+        result = bump_allocate(&t->mutator, id, array_size((u32)(count), shift)); \
+        LENGTH(result) = count; \
+        release_fence(); \
+    } else SLOW(site, failed, result = HELPER(new_array)(t, id, count))
+
+#define NEW_MULTI_ARRAY(result, id, site, failed, ...) { \
+    i32 lengths_[] = {__VA_ARGS__}; \
+    SLOW(site, failed, result = HELPER(new_multi_array)(t, id, sizeof lengths_ / 4, lengths_)) }
+
+#define ARRAY_COPY(site, failed, ...) SLOW(site, failed, HELPER(array_copy)(t, __VA_ARGS__))
+
+#define IS_OVERRIDDEN(method) (*(volatile u8 *)&((Method *)(method))->overridden)
+#define STRING_UNIT(bytes, coder, index) \
+    ((coder) ? RAW(u16, bytes, ARRAY_DATA + 2 * (u64)(u32)(index)) : (u8)ELEMENT(i8, bytes, index))
+
+OUT_OF_LINE int implements(const Class *cls, u32 id) { return has_secondary(cls, id); }
+OUT_OF_LINE int is_subtype_slow(const Class *sub, const Class *sup) { return is_subtype(sub, sup); }
+
+#define IS_A(object, id, depth) \
+    ((depth) > DISPLAY_DEPTH ? (object)->class_id == (u32)(id) \
+     : (depth) < DISPLAY_DEPTH ? class_of(object)->display[depth] == (u32)(id) \
+     : implements(class_of(object), id))
+
+INLINE int is_storable(const Object *array, const Object *value) {
+    const Class *component = class_of(array)->component;
+    return LIKELY(class_of(value)->display[component->depth] == component->id)
+        || is_subtype_slow(class_of(value), component);
+}
+
+/* The little of Python.h that an extension module without members needs. The header itself
+ * would take longer to compile than most methods do. */
+struct PyModuleDef {
+    i64 reference_count;
+    void *type, *initialize, *index, *copy;
+    const char *name, *documentation;
+    i64 size;
+    void *methods, *slots, *traverse, *clear, *free;
+};
+EXPORTED __attribute__((weak)) void *PyModuleDef_Init(struct PyModuleDef *definition);
+
+extern const SiteMarker __start_java_sites[] __attribute__((weak, visibility("hidden")));
+extern const SiteMarker __stop_java_sites[] __attribute__((weak, visibility("hidden")));
+extern __attribute__((visibility("hidden"))) ModuleUnit pyjvm_units[];
+
+#define DEFINE_MODULE(...) \
+    ModuleUnit pyjvm_units[] = {__VA_ARGS__}; \
+    EXPORTED ModuleTable pyjvm_module = {__start_java_sites, __stop_java_sites, pyjvm_units}; \
+    EXPORTED void *PASTE(PyInit_, MODULE_NAME)(void) { \
+        static struct PyModuleDef definition = {.reference_count = 1, .name = QUOTE(MODULE_NAME)}; \
+        return PyModuleDef_Init(&definition); \
+    }

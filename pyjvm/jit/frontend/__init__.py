@@ -1,0 +1,1 @@
+"""Register code and its profile to IR, with inlining and speculation."""

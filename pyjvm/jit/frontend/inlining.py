@@ -1,0 +1,59 @@
+"""Which calls to inline. Sizes count the steps that have run, without moves."""
+
+from pyjvm.jit.frontend.flow import Flow
+from pyjvm.jit.frontend.scope import Scope
+from pyjvm.jit.request import ROOT
+from pyjvm.tiering.protocol import Limit, Probe
+
+# As in classfile/format.pxd.
+MARK_FORCE_INLINE, MARK_DONT_INLINE, MARK_LAMBDA_FORM = 0x4, 0x8, 0x20
+MARK_CHANGES_CURRENT_THREAD = 0x40
+NEVER = MARK_DONT_INLINE | MARK_CHANGES_CURRENT_THREAD
+ALWAYS = MARK_FORCE_INLINE | MARK_LAMBDA_FORM
+
+TRIVIAL_SIZE = 6
+WARM_SIZE = 25
+HOT_SIZE = 110
+# The C compiler's time grows with these.
+UNIT_SIZE = 550
+FORCED_UNIT_SIZE = 1200
+RECURSIVE_UNIT_SIZE = 100
+MAX_DEPTH = 24
+# Calls for each of the root's. This many turns of its loops count as one more call of it.
+WARM_SHARE, HOT_SHARE, TURNS_PER_CALL = 0.02, 0.2, 30
+C2_LEVEL = 4
+
+
+def calls_through(scope: Scope) -> float:
+    """An estimate of how often the current step has called, in this context."""
+    invocations = scope.facts.advice(Probe.INVOCATIONS, scope.method)
+    if invocations + scope.facts.advice(Probe.BACK_EDGES, scope.method) < Limit.SAMPLED_COUNT:
+        return scope.calls / 2
+    count = scope.facts.advice(Probe.CALL_COUNT, scope.method, scope.index)
+    return count * min(1, scope.calls / invocations) if invocations and scope.caller else count
+
+
+def _size_limit(scope: Scope, calls: float) -> int:
+    facts = scope.facts
+    if facts.request.level < C2_LEVEL:
+        return TRIVIAL_SIZE
+    turns = facts.advice(Probe.BACK_EDGES, ROOT) / TURNS_PER_CALL
+    share = calls / (facts.advice(Probe.INVOCATIONS, ROOT) + turns + 1)
+    return HOT_SIZE if share >= HOT_SHARE else WARM_SIZE if share >= WARM_SHARE else TRIVIAL_SIZE
+
+
+def body_to_inline(scope: Scope, method: int, calls: float) -> Flow | None:
+    """The callee's code, if it is worth having here."""
+    builder = scope.builder
+    marks = scope.facts.advice(Probe.METHOD_TRAITS, method) >> Limit.MARKS_SHIFT
+    active = [frame.method for frame in scope.outer_state.frames] + [scope.method]
+    if marks & NEVER or not builder.inlines or len(active) > MAX_DEPTH:
+        return None
+    if not (flow := builder.flow_of(method)):
+        return None
+    total = builder.size + flow.size
+    if method in active and (active.count(method) > 1 or total > RECURSIVE_UNIT_SIZE):
+        return None
+    if marks & ALWAYS or flow.size <= TRIVIAL_SIZE:
+        return flow if total <= FORCED_UNIT_SIZE else None
+    return flow if flow.size <= _size_limit(scope, calls) and total <= UNIT_SIZE else None

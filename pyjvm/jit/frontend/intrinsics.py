@@ -1,0 +1,57 @@
+"""Translates intrinsics. Those that hide loads or checks are taken apart, for passes to see."""
+
+from pyjvm.jit import operations as ops
+from pyjvm.jit.frontend.builder import Path
+from pyjvm.jit.frontend.scope import Scope
+from pyjvm.jit.ir import FALSE, NULL, Node
+from pyjvm.jit.knowledge import ARRAY_LENGTH
+from pyjvm.jit.operations import OPS
+from pyjvm.jit.request import ROOT
+from pyjvm.opcodes.model import Fault, Operation
+from pyjvm.tiering.protocol import Probe
+
+
+def _string_method(scope: Scope, path: Path, name: str, inputs: list[Node]) -> Node:
+    def load(op: str, field: int) -> Node:
+        place = scope.facts.advice(Probe.STRING_FIELD, ROOT, field)
+        return add(path, OPS[op], inputs[0], k=place)
+
+    add = scope.builder.add
+    coder = load("getfield_B", 1)
+    if name == "coder":
+        return coder
+    if name == "isLatin1":
+        return add(path, OPS["if_icmpeq"], coder, FALSE)
+    value = load("getfield_L", 0)
+    length = add(path, OPS["ishr"], add(path, ARRAY_LENGTH, value), coder)
+    if name == "length":
+        return length
+    scope.check(path, ops.BELOW, inputs[1], length)
+    return add(path, ops.STRING_UNIT, value, coder, inputs[1])
+
+
+def translate_intrinsic(scope: Scope, path: Path, row: Operation, inputs: list[Node]) -> Node:
+    """Where its condition fails, the method throws: the interpreter sees to that."""
+    faults = [guard.fault for guard in row.guards]
+    if Fault.NULL_POINTER in faults:
+        scope.require_non_null(path, inputs[0])
+    match row.name.split("_")[:2]:
+        case ["System", "arraycopy"]:
+            return scope.add_throwing(path, ops.ARRAY_COPY, *inputs)
+        case ["Objects", "requireNonNull"]:
+            scope.require_non_null(path, inputs[0])
+            return inputs[0]
+        case [_, "checkIndex"]:
+            scope.check(path, OPS["if_icmplt"], inputs[1], FALSE, holds=False)
+            scope.check(path, ops.BELOW, inputs[0], inputs[1])
+            return inputs[0]
+        case ["String", "coder" | "isLatin1" | "length" | "charAt" as name]:
+            return _string_method(scope, path, name, inputs)
+        case ["Unsafe", _]:
+            inputs = [NULL, *inputs[1:]]
+    if Fault.FULL_CALL in faults:
+        scope.check(path, OPS[f"can_{row.name}"], *inputs)
+    if row.name.startswith("Class_cast"):
+        return inputs[1]
+    op = OPS[row.name]
+    return scope.builder.append(path, Node(op, op.gives, inputs, site=scope.site()))

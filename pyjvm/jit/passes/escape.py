@@ -1,0 +1,293 @@
+"""Partial escape analysis: an object exists only as its fields until something needs it whole.
+
+Loads, stores, type tests and locks on such a virtual object vanish, and frame states describe
+it, so that deoptimisation can make it. It is allocated where it first escapes, on that path
+alone. What a loop does to an object is learned by trying: an attempt changes nothing in the
+graph until one has got through without learning anything.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from pyjvm.jit import operations as ops
+from pyjvm.jit.ir import (
+    FALSE,
+    NULL,
+    OFFSET_MASK,
+    TRUE,
+    Block,
+    Graph,
+    Node,
+    RemovedObject,
+    Site,
+    State,
+    make,
+    number,
+    phi,
+    virtual,
+)
+from pyjvm.jit.knowledge import SAME_OBJECT, Knowledge
+from pyjvm.jit.operations import OPS, Effect
+from pyjvm.jit.request import Facts
+
+MAX_ARRAY_LENGTH = 16
+MAX_ATTEMPTS = 8
+_NARROWING = {"B": "i2b", "C": "i2c", "S": "i2s"}
+
+_Place = tuple[str, int]  # the storage, and a field's `k` or an element's index
+
+
+class _Virtual(NamedTuple):
+    fields: dict[_Place, Node]  # never changed once it is in use
+    locks: int = 0
+
+    def get(self, place: _Place) -> Node:
+        return self.fields.get(place) or number(place[0] if place[0] in "JFDL" else "I", 0)
+
+
+# For each allocation: its fields so far, or the node that has since made it.
+_Objects = dict[Node, _Virtual | Node]
+
+
+@dataclass
+class _Lessons:
+    """What earlier attempts found out."""
+
+    pinned: set[Node] = field(default_factory=set)  # allocations that stay where they are
+    escaping: set[tuple[Block, Node]] = field(default_factory=set)  # in the loop with that header
+    varying: dict[tuple[Block, Node, _Place], None] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.pinned) + len(self.escaping) + len(self.varying)
+
+
+def _is_candidate(node: Node) -> bool:
+    if node.op is ops.NEW_ARRAY:
+        length = node.inputs[0]
+        is_small = length.op is ops.NUMBER and 0 <= length.k <= MAX_ARRAY_LENGTH
+        return is_small and not node.site.catches_errors
+    return node.op is ops.NEW and not node.site.catches_errors
+
+
+def _place_of(node: Node, inputs: list[Node]) -> _Place | None:
+    if node.op.family == "field":
+        return node.op.storage, node.k
+    if node.op.family == "element" and inputs[1].op is ops.NUMBER:
+        # Its bounds check stays, so nothing gets past an index that is out of range.
+        return node.op.storage, inputs[1].k
+    return None
+
+
+class _Attempt:
+    """One pass over the graph, in order."""
+
+    def __init__(self, facts: Facts, lessons: _Lessons) -> None:
+        self.known, self.lessons = Knowledge(facts), lessons
+        self.aliases: dict[Node, Node] = {}
+        self.nodes: dict[Block, list[Node]] = {}  # without terminators
+        self.phis: dict[Block, list[Node]] = {}
+        self.exits: dict[Block, _Objects] = {}
+        self.edits: dict[Node, tuple[list[Node], State | None]] = {}
+        self.unfinished: dict[Node, Node] = {}
+        self.at_headers: dict[Block, _Objects] = {}
+        self.states: dict[State, State] = {}  # translated since the objects last changed
+
+    def run(self, graph: Graph) -> None:
+        for block in graph.blocks:
+            self.nodes[block], self.phis[block] = [], []
+            self.exits[block] = self._enter(block) if block.predecessors else {}
+            self.states = {}
+            for node in block.nodes:
+                self._visit(block, node)
+            for successor in block.successors:
+                if successor in self.at_headers:
+                    self._close_loop(block, successor)
+
+    def commit(self, graph: Graph) -> None:
+        for node, (inputs, state) in self.edits.items():
+            node.inputs, node.state = inputs, state
+        for block in graph.blocks:
+            block.nodes = [*self.nodes[block], block.nodes[-1]]
+            block.phis += self.phis[block]
+
+    def _resolve(self, value: Node) -> Node:
+        return self.aliases.get(value, value)
+
+    def _real(self, block: Block, value: Node, site: Site | None = None) -> Node:
+        """The value as a node that exists at the end of what the block has so far."""
+        objects = self.exits[block]
+        if not isinstance(entry := objects.get(value, value), _Virtual):
+            return entry
+        # A failure there would have to run handlers, with objects that cannot be had.
+        if entry.locks or (site or block.nodes[-1].site).is_covered:
+            self.lessons.pinned.add(value)
+        self.states = {}
+        made = objects[value] = replace(value, state=None)
+        self.unfinished[made] = value
+        contents = {place: self._real(block, v, site) for place, v in entry.fields.items()}
+        # No object of a cycle can be made after all that it refers to.
+        self.lessons.pinned.update(filter(None, map(self.unfinished.get, contents.values())))
+        del self.unfinished[made]
+        nodes = self.nodes[block]
+        nodes.append(made)
+        for (storage, at), content in contents.items():
+            if value.op is ops.NEW:
+                nodes.append(make(OPS[f"initialize_field_{storage}"], made, content, k=at))
+            elif 0 <= at < value.inputs[0].k:
+                op = OPS[f"initialize_element_{storage}"]
+                nodes.append(make(op, made, number("I", at), content))
+        nodes.append(make(ops.PUBLISH, made))
+        return made
+
+    def _visit(self, block: Block, node: Node) -> None:
+        objects = self.exits[block]
+        inputs = [self._resolve(value) for value in node.inputs]
+        if _is_candidate(node) and node not in self.lessons.pinned:
+            objects[node] = _Virtual({})
+            return
+        has_virtual = any(isinstance(objects.get(value), _Virtual) for value in inputs)
+        if has_virtual and self._virtualize(block, node, inputs):
+            return
+        inputs = [self._real(block, value, node.site) for value in inputs]
+        self.edits[node] = inputs, node.state and self._describe(objects, node.state)
+        if node.op.effect is not Effect.TERMINATOR:
+            self.nodes[block].append(node)
+
+    def _virtualize(self, block: Block, node: Node, inputs: list[Node]) -> bool:
+        """Do what the node would do to a virtual object, if that is possible."""
+        objects, op, holder = self.exits[block], node.op, inputs[0]
+        if op is SAME_OBJECT:
+            self.aliases[node] = TRUE if holder is inputs[1] else FALSE
+            return True
+        if not isinstance(entry := objects.get(holder), _Virtual):
+            return False
+        if place := _place_of(node, inputs):
+            if op.gives:
+                self.aliases[node] = entry.get(place)
+                return True
+            value = self._narrowed(block, op.storage, inputs[-1])
+            objects[holder] = entry._replace(fields=entry.fields | {place: value})
+        elif op is ops.LOCK or (op is ops.UNLOCK and entry.locks):
+            objects[holder] = entry._replace(locks=entry.locks + (1 if op is ops.LOCK else -1))
+        elif op is ops.UNIQUE:
+            inputs[0] = NULL  # its class already exists, so any such test will do
+            return False
+        elif result := self.known.of_object(replace(node, inputs=inputs)):
+            self.aliases[node] = result
+        elif op is not ops.PUBLISH:
+            return False
+        self.states = {}
+        return True
+
+    def _narrowed(self, block: Block, storage: str, value: Node) -> Node:
+        if storage not in "ZBCS" or value in (FALSE, TRUE):
+            return value
+        is_boolean = storage == "Z"
+        node = (
+            make(OPS["iand"], value, TRUE) if is_boolean else make(OPS[_NARROWING[storage]], value)
+        )
+        self.nodes[block].append(node)
+        return node
+
+    def _describe(self, objects: _Objects, state: State) -> State:
+        """The state with its virtual objects spelled out."""
+        if state in self.states:
+            return self.states[state]
+        numbers: dict[Node, int] = {}
+        values, removed = [self._resolve(value) for value in state.values], []
+        for position, value in enumerate(values):  # which grows
+            entry = objects.get(value, value)
+            if isinstance(entry, _Virtual) and value not in numbers:
+                numbers[value] = len(numbers)
+                length = value.inputs[0].k if value.inputs else -1
+                fields = {p: v for p, v in entry.fields.items() if length < 0 or 0 <= p[1] < length}
+                places = tuple((storage, at & OFFSET_MASK) for storage, at in fields)
+                removed.append(RemovedObject(value.k, length, entry.locks, places))
+                values += fields.values()
+            values[position] = virtual(numbers[value]) if isinstance(entry, _Virtual) else entry
+        self.states[state] = State(state.frames, values, tuple(removed), state.is_hoisted)
+        return self.states[state]
+
+    def _enter(self, block: Block) -> _Objects:
+        sources = [source for source in block.predecessors if source in self.exits]
+        for merge in block.phis:
+            values = zip(sources, map(self._resolve, merge.inputs), strict=False)
+            inputs = [self._real(source, value) for source, value in values]
+            self.edits[merge] = inputs + merge.inputs[len(inputs) :], None
+        if len(sources) < len(block.predecessors):
+            return self._open_loop(sources[0], block)
+        return self._merge(block) if len(sources) > 1 else dict(self.exits[sources[0]])
+
+    def _merge(self, block: Block) -> _Objects:
+        sources = block.predecessors
+        shared = [a for a in self.exits[sources[0]] if all(a in self.exits[s] for s in sources)]
+        size = -1
+        while size != (size := sum(len(self.nodes[source]) for source in sources)):
+            self.phis[block] = []
+            merged = {allocation: self._merge_object(block, allocation) for allocation in shared}
+        return merged
+
+    def _merge_object(self, block: Block, allocation: Node) -> _Virtual | Node:
+        def merge(values: list[Node]) -> Node:
+            if len(set(values)) == 1:
+                return values[0]
+            self.phis[block].append(phi(list(map(self._real, block.predecessors, values))))
+            return self.phis[block][-1]
+
+        entries = [self.exits[source][allocation] for source in block.predecessors]
+        if all(entry is entries[0] for entry in entries):
+            return entries[0]
+        virtuals = [entry for entry in entries if isinstance(entry, _Virtual)]
+        if len(virtuals) < len(entries) or len({entry.locks for entry in virtuals}) > 1:
+            return merge([self._real(source, allocation) for source in block.predecessors])
+        places = {place: None for entry in virtuals for place in entry.fields}
+        fields = {place: merge([entry.get(place) for entry in virtuals]) for place in places}
+        return _Virtual(fields, virtuals[0].locks)
+
+    def _open_loop(self, preheader: Block, header: Block) -> _Objects:
+        before = self.exits[preheader]
+        varying = [(a, place) for h, a, place in self.lessons.varying if h is header]
+        for allocation in before:
+            if (header, allocation) in self.lessons.escaping:
+                self._real(preheader, allocation)
+        for allocation, place in varying:
+            if isinstance(entry := before.get(allocation), _Virtual):
+                self._real(preheader, entry.get(place))
+        objects = dict(before)
+        for allocation, place in varying:
+            if isinstance(entry := objects.get(allocation), _Virtual):
+                merge = phi([self._real(preheader, entry.get(place))] * len(header.predecessors))
+                self.phis[header].append(merge)
+                objects[allocation] = entry._replace(fields=entry.fields | {place: merge})
+        self.at_headers[header] = dict(objects)
+        return objects
+
+    def _close_loop(self, latch: Block, header: Block) -> None:
+        edge, objects = header.predecessors.index(latch), self.exits[latch]
+        for merge in header.phis:
+            self.edits[merge][0][edge] = self._real(latch, self._resolve(merge.inputs[edge]))
+        virtuals = {a: e for a, e in self.at_headers[header].items() if isinstance(e, _Virtual)}
+        for allocation, first in virtuals.items():
+            if isinstance(last := objects[allocation], _Virtual):
+                for place in first.fields | last.fields:
+                    if first.get(place) in self.phis[header]:
+                        first.get(place).inputs[edge] = self._real(latch, last.get(place))
+                    elif first.get(place) is not last.get(place):
+                        self.lessons.varying[header, allocation, place] = None
+        for allocation, first in virtuals.items():
+            last = objects[allocation]
+            if not isinstance(last, _Virtual) or last.locks != first.locks:
+                self.lessons.escaping.add((header, allocation))
+
+
+def replace_allocations(graph: Graph, facts: Facts) -> None:
+    """Leave the graph as it is if no attempt settles."""
+    if not any(map(_is_candidate, graph.nodes())):
+        return
+    lessons = _Lessons()
+    for _ in range(MAX_ATTEMPTS):
+        learned, attempt = len(lessons), _Attempt(facts, lessons)
+        attempt.run(graph)
+        if len(lessons) == learned:
+            attempt.commit(graph)
+            return

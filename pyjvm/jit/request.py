@@ -1,0 +1,128 @@
+"""A compile request, and the facts that the compiler takes from it. See tiering/protocol.py."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pyjvm.tiering.protocol import OBSERVATION, REQUEST_HEADER, Check, Limit, Probe
+
+ROOT = 0
+# The argument of these is a symbol too.
+_RELATIONS = (Probe.TARGET, Probe.SUBTYPE)
+_WORD = 2**64 - 1
+
+
+class RefusedError(Exception):
+    """The method is one that the compiler leaves to the lower tiers."""
+
+
+@dataclass
+class Request:
+    """What the VM observed of a method, its likely callees, and their classes and constants."""
+
+    root: int
+    osr_step: int = 0
+    level: int = 4
+    answers: dict[tuple[int, int, int], int] = field(default_factory=dict)
+    texts: dict[tuple[int, int], bytes] = field(default_factory=dict)
+
+    @property
+    def failures(self) -> list[int]:
+        """The loops whose hoisted checks failed, once for each time."""
+        failures: list[int] = []
+        while (key := (Probe.FAILURE, self.root, len(failures))) in self.answers:
+            failures.append(self.answers[key])
+        return failures
+
+
+def decode_batch(data: bytes) -> Iterator[Request]:
+    """The requests, in the order that the VM wrote them."""
+    position, first_text = 0, int(Probe.NAME)
+    while position < len(data):
+        root, osr_step, level, size = REQUEST_HEADER.unpack_from(data, position)
+        position += REQUEST_HEADER.size
+        request, end = Request(root, osr_step, level), position + size
+        while position < end:
+            probe, subject, argument, value = OBSERVATION.unpack_from(data, position)
+            position += OBSERVATION.size
+            if probe < first_text:
+                request.answers[probe, subject, argument] = value
+            else:
+                request.texts[probe, subject] = data[position : position + value]
+                position += value + -value % 8
+        yield request
+
+
+def over_step(value: int, step: int) -> int:
+    """Both in one word, as the protocol has it."""
+    return (value << Limit.STEP_BITS | step) & _WORD
+
+
+class Facts:
+    """Answers questions about link slots, and remembers those that the code depends on."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.symbols = [request.root]
+        self._slots = {request.root: ROOT}
+        # Each is (probe, check, subject, argument, value), in an order that can be replayed.
+        self.relied: dict[tuple[int, int, int, int, int], None] = {}
+
+    def peek(self, probe: Probe, subject: int, argument: int = 0) -> int | None:
+        """The answer, if the VM gave one. Nothing checks it again."""
+        if probe in _RELATIONS:
+            argument = self.symbols[argument]
+        return self.request.answers.get((probe, self.symbols[subject], argument))
+
+    def advice(self, probe: Probe, subject: int, argument: int = 0) -> int:
+        """The same, or 0."""
+        return self.peek(probe, subject, argument) or 0
+
+    def text(self, probe: Probe, subject: int) -> bytes:
+        """The bytes that the VM sent, if any."""
+        return self.request.texts.get((probe, self.symbols[subject]), b"")
+
+    def rely(self, probe: Probe, subject: int, argument: int = 0) -> int:
+        """An answer that must be the same wherever the code is linked."""
+        value = self.advice(probe, subject, argument)
+        self.relied[probe, Check.EQUALS, subject, argument, value] = None
+        return value
+
+    def bind(self, probe: Probe, subject: int, argument: int = 0) -> int:
+        """The slot for an answer that is a symbol. Different slots never hold the same one."""
+        symbol = self.peek(probe, subject, argument)
+        if not symbol:
+            raise RefusedError(f"the request lacks an answer to {probe.name}")
+        slot = self._slots.setdefault(symbol, len(self.symbols))
+        if slot == len(self.symbols):
+            self.symbols.append(symbol)
+        self.relied[probe, Check.BINDS, subject, argument, slot] = None
+        return slot
+
+    def bind_class(self, probe: Probe, subject: int, argument: int = 0) -> int:
+        """The same for a class, whose size and depth may then be used."""
+        slot = self.bind(probe, subject, argument)
+        self.rely(Probe.CLASS_FINGERPRINT, slot)
+        return slot
+
+    def bind_method(self, probe: Probe, subject: int, argument: int = 0) -> int:
+        """The same for a method, whose code and traits may then be used."""
+        slot = self.bind(probe, subject, argument)
+        self.rely(Probe.METHOD_FINGERPRINT, slot)
+        return slot
+
+    def bind_receiver(self, method: int, step: int, rank: int) -> int:
+        """The slot for a class in the profile of a call."""
+        answers = self.request.answers
+        symbol = self.advice(Probe.PROFILE, method, over_step(rank, step))
+        argument = over_step(answers[Probe.CLASS_FINGERPRINT, symbol, 0], step)
+        answers[Probe.RECEIVER, self.symbols[method], argument] = symbol
+        return self.bind_class(Probe.RECEIVER, method, argument)
+
+    def speculate(self, method: int, step: int) -> None:
+        """Note that the code traps if the step does more than it has done so far."""
+        breadth = self.text(Probe.BREADTHS, method)[step]
+        self.relied[Probe.BREADTH, Check.AT_MOST, method, step, breadth] = None
+
+    def name(self, method: int) -> str:
+        """As `pkg/Class::name`."""
+        return self.text(Probe.NAME, method).decode(errors="replace")

@@ -1,0 +1,181 @@
+"""Deoptimisation and OSR. jit/metadata.py describes the words of an exit."""
+
+from libc.string cimport memcpy, memset
+
+from tiering_protocol cimport LIMIT_FRAME_SLOT, LIMIT_REFERENCE, LIMIT_STEP_BITS
+
+from pyjvm.heap.layout cimport Object, expand, field_address
+from pyjvm.interpreter.entries cimport code_of
+from pyjvm.interpreter.loop cimport run_frames
+from pyjvm.runtime.allocation cimport new_array, new_instance
+from pyjvm.runtime.exceptions cimport take_pending, throw_stack_overflow
+from pyjvm.runtime.frames cimport own_frame, pop_anchor, push_compiled_anchor
+from pyjvm.runtime.model cimport (
+    Anchor, Class, Code, FrameHeader, Instruction, Method, header_of, store_reference,
+)
+from pyjvm.runtime.monitors cimport monitor_enter
+from pyjvm.system.types cimport i32
+from pyjvm.tiering.policy cimport note_deoptimization, note_failed_hoisting
+from pyjvm.tiering.probes cimport method_fingerprint
+from pyjvm.tiering.state cimport Replacement, words_of
+
+cdef extern from * nogil:
+    void* alloca "__builtin_alloca"(size_t size)
+
+ctypedef u64 (*OsrEntry)(Thread* thread, Value* slots) noexcept nogil
+
+cdef struct ExitFrame:
+    i32 method
+    i32 step
+
+cdef struct ExitObject:
+    i32 cls
+    i32 length
+    i32 locks
+
+cdef struct ExitMove:
+    i32 width
+    i32 holder
+    i32 position
+    i32 source
+
+cdef struct Exit:
+    const u64* links
+    bint is_hoisted
+    i32 frame_count
+    i32 object_count
+    i32 move_count
+    const ExitFrame* frames
+    const ExitObject* objects
+    const ExitMove* moves
+
+
+cdef Exit read_exit(const Unit* unit, u32 offset) noexcept nogil:
+    cdef const i32* words = words_of(unit.variant) + offset
+    cdef Exit exit
+    exit.links = unit.compiled.links
+    exit.is_hoisted = words[0]
+    exit.frame_count = words[1]
+    exit.frames = <const ExitFrame*>(words + 2)
+    words = <const i32*>(exit.frames + exit.frame_count)
+    exit.object_count = words[0]
+    exit.objects = <const ExitObject*>(words + 1)
+    words = <const i32*>(exit.objects + exit.object_count)
+    exit.move_count = words[0]
+    exit.moves = <const ExitMove*>(words + 1)
+    return exit
+
+
+cdef bint make_objects(Thread* thread, const Exit* exit, Object** objects) noexcept nogil:
+    cdef Object* thrown = take_pending(thread)
+    cdef const ExitObject* removed
+    cdef Class* cls
+    cdef int i, _
+    for i in range(exit.object_count):
+        removed = &exit.objects[i]
+        cls = <Class*>expand(exit.links[removed.cls])
+        objects[i] = (
+            new_instance(thread, cls) if removed.length < 0
+            else new_array(thread, cls, removed.length)
+        )
+        if objects[i] == NULL:
+            return False
+        for _ in range(removed.locks):
+            monitor_enter(thread, objects[i])
+    thread.pending = thrown
+    return True
+
+
+cdef Instruction* make_frames(Thread* thread, const Exit* exit, Value** frames) noexcept nogil:
+    """Gives where the newest goes on, or NULL with StackOverflowError pending."""
+    cdef Value* fp = <Value*>(<FrameHeader*>thread.anchor.free + 1)
+    cdef Instruction* pc = NULL
+    cdef Code* code
+    cdef int i
+    for i in range(exit.frame_count):
+        code = code_of(thread.vm, <Method*>exit.links[exit.frames[i].method])
+        if pc:
+            fp = <Value*>(<char*>fp + pc.a)
+        # `enter` has the size of the frame.
+        if <char*>fp + code.instructions[0].b > thread.frame_limit:
+            throw_stack_overflow(thread)
+            return NULL
+        memset(fp, 0, code.instructions[0].b)
+        header_of(fp).code = code
+        header_of(fp).caller = pc
+        frames[i] = fp
+        pc = &code.instructions[exit.frames[i].step]
+    return pc
+
+
+cdef void move_values(
+    Thread* thread, const Exit* exit, const u64* passed, Object** objects, Value** frames
+) noexcept nogil:
+    cdef const ExitMove* move
+    cdef u64 bits
+    cdef int i
+    for i in range(exit.move_count):
+        move = &exit.moves[i]
+        bits = passed[move.source] if move.source >= 0 else <u64>objects[~move.source]
+        if move.width == LIMIT_FRAME_SLOT:
+            frames[move.holder][move.position].bits = bits
+        elif move.width == LIMIT_REFERENCE:
+            store_reference(thread, objects[move.holder], move.position, <Object*>bits)
+        else:
+            memcpy(field_address(objects[move.holder], move.position), &bits, move.width)
+
+
+cdef u64 loop_of(const Exit* exit) noexcept nogil:
+    cdef const ExitFrame* frame = &exit.frames[exit.frame_count - 1]
+    return method_fingerprint(<Method*>exit.links[frame.method]) << LIMIT_STEP_BITS | frame.step
+
+
+cdef public u64 deoptimize(
+    Thread* thread, ModuleUnit* compiled, u32 offset, u64* passed
+) noexcept nogil:
+    cdef Unit* unit = <Unit*>compiled.owner
+    cdef Exit exit = read_exit(unit, offset)
+    # On the stack, where the collector finds them. The last keeps the unit's class alive.
+    cdef Object** objects = <Object**>alloca((exit.object_count + 1) * sizeof(Object*))
+    cdef Value** frames = <Value**>alloca(exit.frame_count * sizeof(Value*))
+    cdef Instruction* pc = NULL
+    cdef u64 result = 0
+    cdef Anchor anchor
+    objects[exit.object_count] = unit.method.owner.shape.mirror
+    push_compiled_anchor(thread, &anchor, own_frame())
+    unit.deoptimizations += 1
+    if exit.is_hoisted:
+        note_failed_hoisting(thread.vm, unit, loop_of(&exit))
+    if make_objects(thread, &exit, objects):
+        pc = make_frames(thread, &exit, frames)
+    if pc:
+        move_values(thread, &exit, passed, objects, frames)
+        if unit.variant.osr_step:
+            (<Replacement*>thread.tiering).rebuilt = frames[0]
+        run_frames(thread, frames[0], frames[exit.frame_count - 1], pc)
+        result = frames[0].bits
+        # Only now does the profile show what the code lacked.
+        note_deoptimization(thread.vm, unit)
+    pop_anchor(thread, &anchor)
+    return result
+
+
+cdef public void replace_frame(Thread* thread, Value* fp, Unit* unit) noexcept nogil:
+    cdef Replacement* outer = <Replacement*>thread.tiering
+    cdef Replacement replacement = Replacement(fp, unit)
+    cdef Value* slots
+    cdef u64 result = 0
+    # A loop may leave and enter its OSR code without end, so that must not nest: the rebuilt
+    # frame pretends to have finished, and the call further out takes its slots.
+    if outer and outer.rebuilt == fp:
+        outer.successor = unit
+        return
+    thread.anchor.pc = NULL
+    thread.tiering = &replacement
+    while replacement.successor:
+        unit, slots = replacement.successor, replacement.rebuilt
+        replacement.successor = NULL
+        replacement.rebuilt = NULL
+        result = (<OsrEntry>unit.compiled.code)(thread, slots)
+    thread.tiering = outer
+    fp.bits = result

@@ -1,0 +1,16 @@
+"""The store's folder, the modules loaded from it, and the Java frames behind their calls."""
+
+from tiering_protocol cimport Variant
+
+from pyjvm.runtime.model cimport VM, Method
+from pyjvm.tiering.linkage cimport ModuleUnit
+from pyjvm.tiering.state cimport Unit
+
+# These two need Tiering.lock. The folder is empty text if the cache cannot be used.
+cdef extern const char* store_folder(VM* vm) noexcept nogil
+# The variant's code, with a link table that nobody else uses. NULL if the module is damaged.
+cdef extern ModuleUnit* claim_code(VM* vm, const Variant* variant, Unit* owner) noexcept nogil
+# Hooks.compiled_frame.
+cdef extern int find_compiled_frame(
+    VM* vm, void* address, int depth, Method** method, int* bci
+) noexcept nogil

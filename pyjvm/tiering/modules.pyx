@@ -1,0 +1,188 @@
+"""Loads modules. None is ever unloaded, and each unit of one has a single owner in the process."""
+
+from libc.stdio cimport snprintf
+from libc.stdlib cimport free, qsort
+from libc.string cimport strdup, strlen
+from posix.dlfcn cimport RTLD_NOW, dlopen, dlsym
+from posix.fcntl cimport O_CLOEXEC
+from posix.unistd cimport close, unlink, write
+
+from tiering_protocol cimport BUILD_KEY, LIMIT_SITE_BITS
+
+from pyjvm.cache.store cimport PATH_MAX, extend_key, open_store, read_sealed
+from pyjvm.runtime.flags cimport flag, flag_text
+from pyjvm.system.atomics cimport compare_and_set_pointer
+from pyjvm.system.containers cimport Vector, vector_append
+from pyjvm.system.locks cimport lock_acquire, lock_release
+from pyjvm.system.memory cimport allocate
+from pyjvm.system.processor cimport read_processor_features
+from pyjvm.system.types cimport i32, u32, u64
+from pyjvm.tiering.linkage cimport ModuleTable, SiteMarker
+from pyjvm.tiering.probes cimport class_fingerprint
+from pyjvm.tiering.state cimport Tiering, tiering_of, words_of
+
+cdef extern from "<stdlib.h>" nogil:
+    int mkostemp(char* template, int flags)
+
+cdef extern from "<dlfcn.h>" nogil:
+    ctypedef struct Dl_info:
+        void* dli_fbase
+    int dladdr(const void* address, Dl_info* place)
+
+cdef struct Module:
+    u64 key
+    char* start
+    char* end  # its last marker
+    ModuleUnit* units
+    u64* sites  # sorted: the distance from `start`, above the site's number
+    u32 site_count
+
+
+cdef public const char* store_folder(VM* vm) noexcept nogil:
+    """Code is kept apart by all that it assumes without a fact."""
+    cdef Tiering* tiering = tiering_of(vm)
+    cdef const char* cache = flag_text(vm, "CacheDirectory")
+    cdef const char* disabled = flag_text(vm, "DisabledPasses")
+    cdef char path[PATH_MAX]
+    cdef u64 traits[6]
+    if tiering.folder == NULL:
+        read_processor_features(traits)
+        traits[4] = class_fingerprint(vm.known.string_class)
+        traits[5] = flag(vm, "DoEscapeAnalysis")
+        snprintf(path, sizeof(path), "%s/code/%016lx", cache, extend_key(
+            extend_key(BUILD_KEY, traits, sizeof(traits)), disabled, strlen(disabled)
+        ))
+        if not (cache[0] and open_store(path)):
+            path[0] = 0
+        tiering.folder = strdup(path)
+    return tiering.folder
+
+
+cdef int compare_words(const void* first, const void* second) noexcept nogil:
+    return ((<u64*>first)[0] > (<u64*>second)[0]) - ((<u64*>first)[0] < (<u64*>second)[0])
+
+
+cdef Module* add_module(Tiering* tiering, u64 key, const ModuleTable* table) noexcept nogil:
+    cdef Module* module = <Module*>allocate(sizeof(Module))
+    cdef Vector* modules = &tiering.modules
+    cdef const SiteMarker* marker
+    cdef Dl_info place
+    cdef u32 i
+    dladdr(table, &place)
+    module.key = key
+    module.start = module.end = <char*>place.dli_fbase
+    module.units = table.units
+    module.site_count = table.markers_end - table.markers
+    module.sites = <u64*>allocate((module.site_count + 1) * sizeof(u64))
+    for i in range(module.site_count):
+        marker = &table.markers[i]
+        module.sites[i] = <u64>(<char*>marker + marker.distance - module.start) << 32 | marker.site
+        module.end = max(module.end, <char*>marker + marker.distance)
+    qsort(module.sites, module.site_count, sizeof(u64), compare_words)
+    lock_acquire(&tiering.modules_lock)
+    i = modules.count
+    vector_append(modules, module)
+    while i and (<Module*>modules.items[i - 1]).start > module.start:
+        modules.items[i] = modules.items[i - 1]
+        i -= 1
+    modules.items[i] = module
+    lock_release(&tiering.modules_lock)
+    return module
+
+
+cdef void* open_copy(const char* path, const char* contents, size_t size) noexcept nogil:
+    cdef char copy[PATH_MAX]
+    cdef void* library = NULL
+    snprintf(copy, sizeof(copy), "%s.XXXXXX", path)
+    cdef int descriptor = mkostemp(copy, O_CLOEXEC)
+    if descriptor >= 0:
+        if write(descriptor, contents, size) == <ssize_t>size:
+            library = dlopen(copy, RTLD_NOW)
+        unlink(copy)
+        close(descriptor)
+    return library
+
+
+cdef Module* load_module(VM* vm, u64 key, bint as_copy) noexcept nogil:
+    cdef char name[32]
+    cdef char path[PATH_MAX]
+    cdef size_t size = 0
+    snprintf(name, sizeof(name), "jit_%016lx.so", key)
+    snprintf(path, sizeof(path), "%s/%s", store_folder(vm), name)
+    cdef char* contents = read_sealed(store_folder(vm), name, &size)
+    if contents == NULL:
+        return NULL
+    cdef void* library = open_copy(path, contents, size) if as_copy else dlopen(path, RTLD_NOW)
+    cdef void* table = dlsym(library, "pyjvm_module") if library else NULL
+    free(contents)
+    return add_module(tiering_of(vm), key, <ModuleTable*>table) if table else NULL
+
+
+cdef inline bint claim(Module* module, u32 index, Unit* owner) noexcept nogil:
+    return compare_and_set_pointer(&module.units[index].owner, NULL, owner)
+
+
+cdef public ModuleUnit* claim_code(VM* vm, const Variant* variant, Unit* owner) noexcept nogil:
+    cdef Vector* modules = &tiering_of(vm).modules
+    cdef Module* module
+    cdef bint is_loaded = False
+    cdef u32 i
+    for i in range(modules.count):
+        module = <Module*>modules.items[i]
+        if module.key == variant.module:
+            is_loaded = True
+            if claim(module, variant.unit, owner):
+                return &module.units[variant.unit]
+    module = load_module(vm, variant.module, is_loaded)
+    if module == NULL:
+        return NULL
+    # Another VM in this process may have been first.
+    if claim(module, variant.unit, owner):
+        return &module.units[variant.unit]
+    return claim_code(vm, variant, owner)
+
+
+cdef Module* module_at(Tiering* tiering, const char* address) noexcept nogil:
+    cdef u32 low = 0, high, middle
+    cdef Module* module = NULL
+    lock_acquire(&tiering.modules_lock)
+    high = tiering.modules.count
+    while low < high:
+        middle = (low + high) // 2
+        if (<Module*>tiering.modules.items[middle]).start <= address:
+            module = <Module*>tiering.modules.items[middle]
+            low = middle + 1
+        else:
+            high = middle
+    lock_release(&tiering.modules_lock)
+    return module if module and address <= module.end else NULL
+
+
+cdef u32 site_at(const Module* module, const char* address) noexcept nogil:
+    cdef u64 wanted = <u64>(address - module.start) << 32
+    cdef u32 low = 0, high = module.site_count, middle
+    while low < high:
+        middle = (low + high) // 2
+        if module.sites[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return <u32>module.sites[low]
+
+
+cdef public int find_compiled_frame(
+    VM* vm, void* address, int depth, Method** method, int* bci
+) noexcept nogil:
+    cdef Module* module = module_at(tiering_of(vm), <char*>address)
+    if module == NULL:
+        return -1
+    cdef u32 site = site_at(module, <char*>address)
+    cdef ModuleUnit* compiled = &module.units[site >> LIMIT_SITE_BITS]
+    cdef const i32* words = (
+        words_of((<Unit*>compiled.owner).variant) + (site & (1 << LIMIT_SITE_BITS) - 1)
+    )
+    if depth >= words[0]:
+        return 0
+    method[0] = <Method*>compiled.links[words[1 + 2 * depth]]
+    bci[0] = words[2 + 2 * depth]
+    return 1

@@ -1,0 +1,98 @@
+"""What tiering keeps for a VM, a method and a piece of compiled code.
+
+Tiering.lock guards all of it but the counts, which may be inexact. Nobody collects, polls or
+waits while holding that lock.
+"""
+
+from tiering_protocol cimport Fact, Variant
+
+from pyjvm.heap.layout cimport Value
+from pyjvm.runtime.model cimport VM, Code, Instruction, Method
+from pyjvm.system.containers cimport Vector
+from pyjvm.system.locks cimport Lock
+from pyjvm.system.types cimport i32, u32, u64
+from pyjvm.tiering.linkage cimport Helpers, ModuleUnit
+
+cdef enum:
+    CALL_COUNTERS = 1 << 15
+    C1_LEVEL = 1
+    C2_LEVEL = 4
+
+# A linked variant of a method. It lives as long as the method, since frames may be running it.
+cdef struct Unit:
+    Method* method
+    Variant* variant
+    ModuleUnit* compiled
+    Unit* next  # the method's older one
+    u64 deoptimizations
+    bint is_retired  # nothing enters it any more
+
+# Method.tiering, from its first review on.
+cdef struct History:
+    Unit* units
+    Unit* installed  # behind the method's entries, or NULL
+    char* entry  # its variants, as last read from the cache
+    size_t entry_size
+    Vector failures
+    # When to do each thing next, as a sum of both counters. For OSR, of back edges alone.
+    u64 next_stitch
+    u64 next_lookup[2]  # for the method's entry, then for OSR
+    u64 next_compile
+    u64 next_osr
+    u64 heat  # recent counts: its place in the queue
+    u32 osr_step  # what it is queued for
+    u32 compilations
+    bint has_read_entry
+    bint is_queued  # or being compiled
+    bint is_refused[2]  # as next_lookup
+
+# Thread.tiering, while OSR code runs in place of a frame.
+cdef struct Replacement:
+    Value* rebuilt  # the frame that its deoptimisation made
+    Unit* successor  # the OSR code that is to take that frame over
+
+cdef struct Tiering:
+    Lock lock
+    Helpers helpers
+    u64 stitch_threshold
+    u64 compile_threshold
+    u64 started  # in nanoseconds
+    u32 level
+    bint waits  # -Xbatch
+    bint prints
+    bint has_no_compiler
+    char* folder  # of the store; NULL until it is first needed
+    Vector units
+    Vector modules  # by address
+    Lock modules_lock
+    void* compiler
+    # Calls made from each instruction, by a hash of its address.
+    u32 call_counts[CALL_COUNTERS]
+
+
+cdef inline Tiering* tiering_of(VM* vm) noexcept nogil:
+    return <Tiering*>vm.tiering
+
+
+cdef inline History* history_of(const Method* method) noexcept nogil:
+    return <History*>method.tiering
+
+
+cdef inline u64 count_of(const Code* code) noexcept nogil:
+    return code.invocations + code.back_edges
+
+
+cdef inline u32* call_count(VM* vm, const Instruction* call) noexcept nogil:
+    return &tiering_of(vm).call_counts[<size_t>call // sizeof(Instruction) % <size_t>CALL_COUNTERS]
+
+
+cdef inline const Fact* facts_of(const Variant* variant) noexcept nogil:
+    return <const Fact*>(variant + 1)
+
+
+cdef inline const u64* failures_of(const Variant* variant) noexcept nogil:
+    return <const u64*>(facts_of(variant) + variant.fact_count)
+
+
+cdef inline const i32* words_of(const Variant* variant) noexcept nogil:
+    return <const i32*>(failures_of(variant) + variant.failure_count)
