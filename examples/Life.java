@@ -66,7 +66,7 @@ public final class Life {
             int population = life.play(start);
             long nanoseconds = System.nanoTime() - began;
             slowest = Math.max(slowest, nanoseconds);
-            // Neither + nor printf: linking those would add JDK methods to the compilation log.
+            // Not printf, which would give the compiler the JDK's formatter to work on.
             StringBuilder line = new StringBuilder(round < 10 ? "round  " : "round ");
             line.append(round).append(": ").append(population).append(" cells alive  ");
             line.repeat('#', (int) Math.ceilDiv(LONGEST_BAR * nanoseconds, slowest));

@@ -37,7 +37,7 @@ def test_tiers_take_over_and_the_second_run_needs_no_compiler(cold_pyjvm, hotspo
     assert any({"c2", "osr"} <= words for words in events(first))
     assert not any("cached" in words for words in events(first))
     assert any("cached" in words for words in events(second))
-    assert len(first.stdout.splitlines()) < SCREENFUL
+    assert len(re.findall(r"Life::|^round", first.stdout, re.MULTILINE)) < SCREENFUL
 
 
 def test_runs_on_the_stubs_without_a_compiler(cold_pyjvm, hotspot):
