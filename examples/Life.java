@@ -4,7 +4,7 @@
  */
 public final class Life {
     private static final int SIZE = 256;
-    private static final int GENERATIONS = 40;
+    private static final int GENERATIONS = 80;
     private static final int ROUNDS = 12;
     private static final int LONGEST_BAR = 40;
 
