@@ -1,7 +1,7 @@
 """Compiles every .pyx file and links them all into the one extension module, pyjvm._vm.
 
-Only pyjvm/_vm.pyx is imported by Python. The others are plain C functions to each other, so
-their module initialisers are never run and are left out.
+Only pyjvm/_vm.pyx and the files in pyjvm/bridge are imported by Python. The others are plain C
+functions to each other, so their module initialisers are never run and are left out.
 """
 
 import contextlib
@@ -26,7 +26,6 @@ from Cython.Compiler import Main, Options
 from builder import generators
 from builder.paths import BUILD, CC, GENERATED, INCLUDE, PACKAGE, ROOT, write_if_changed
 
-BOUNDARY = PACKAGE / "_vm.pyx"
 OBJECTS = BUILD / f"objects-{sysconfig.get_config_var('SOABI')}"
 FILE_NAME = f"_vm{sysconfig.get_config_var('EXT_SUFFIX')}"
 DIRECTIVES = {"language_level": 3, "cdivision": True, "emit_code_comments": False}
@@ -44,6 +43,11 @@ EXCERPT = re.compile(r"\nError compiling Cython file:\n-+\n.*?\n-{60}\n", re.DOT
 
 class BuildError(Exception):
     """What the compilers printed."""
+
+
+def is_python_module(source: Path) -> bool:
+    """Whether Python imports this .pyx file, which may then use Python objects."""
+    return source == PACKAGE / "_vm.pyx" or source.parent == PACKAGE / "bridge"
 
 
 def _is_stale(target: Path, inputs: Iterable[str | Path]) -> bool:
@@ -97,7 +101,7 @@ def _cythonize(source: Path) -> Path:
         print(report, end="")
         os.utime(raw, ns=(started, started))  # a source saved meanwhile must count as newer
     text = raw.read_text()
-    write_if_changed(c_file, text if source == BOUNDARY else _without_module(text))
+    write_if_changed(c_file, text if is_python_module(source) else _without_module(text))
     return c_file
 
 

@@ -4,12 +4,12 @@ import re
 
 from elftools.elf.elffile import ELFFile
 
-from builder.extension import BOUNDARY, OBJECTS
+from builder.extension import OBJECTS, is_python_module
 from builder.paths import PACKAGE, ROOT
 
 LAYERS = [
     *["system", "opcodes", "cache", "classfile", "heap", "runtime", "interpreter", "template"],
-    *["tiering", "jit", "jdk", "launcher"],
+    *["tiering", "jit", "jdk", "launcher", "bridge"],
 ]
 IMPORT = re.compile(r"^\s*(?:from|c?import) +pyjvm(?:\.| +c?import +)(\w+)", re.MULTILINE)
 RELATIVE_IMPORT = re.compile(r"^\s*from +\.", re.MULTILINE)
@@ -17,7 +17,7 @@ PYTHON_API = re.compile(r"_?Py[A-Z_]")
 LINKED_MODULES = [
     ".".join(source.relative_to(ROOT).with_suffix("").parts)
     for source in PACKAGE.rglob("*.pyx")
-    if source != BOUNDARY
+    if not is_python_module(source)
 ]
 
 

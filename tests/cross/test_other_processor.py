@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from builder.extension import is_python_module
 from tests.support.folders import ROOT, STORE, exclusive
 from tests.support.programs import find_programs
 from tests.support.vms import Command
