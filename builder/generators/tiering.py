@@ -25,7 +25,7 @@ def _build_key() -> str:
 def generate() -> dict[str, str]:
     """Return the protocol's header and declarations, and the key."""
     constants = {
-        "_".join([*re.findall("[A-Z][a-z]+", enum.__name__), name]).upper(): int(member)
+        "_".join([*re.findall("[A-Z][a-z]+", enum.__name__), name]).upper(): member.value
         for enum in ENUMS
         for name, member in enum.__members__.items()
     }

@@ -85,7 +85,9 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
     i32 lengths_[] = {__VA_ARGS__}; \
     SLOW(site, failed, result = HELPER(new_multi_array)(t, id, sizeof lengths_ / 4, lengths_)) }
 
-#define ARRAY_COPY(site, failed, ...) SLOW(site, failed, HELPER(array_copy)(t, __VA_ARGS__))
+#define ARRAY_COPY(method, site, failed, ...) \
+    if (is_plain_copy(__VA_ARGS__)) copy_elements(t, __VA_ARGS__); \
+    else SLOW(site, failed, (t->callee = (Method *)(method), HELPER(array_copy)(t, __VA_ARGS__)))
 
 #define IS_OVERRIDDEN(method) (*(volatile u8 *)&((Method *)(method))->overridden)
 #define STRING_UNIT(bytes, coder, index) \

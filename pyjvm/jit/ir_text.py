@@ -71,7 +71,7 @@ def format_graph(graph: Graph) -> str:
         sources = "".join(f" {labels[b]}" for b in block.predecessors)
         lines.append(f"{labels[block]}{' <-' * bool(sources)}{sources}:")
         for node in block.phis + block.nodes:
-            words = [node.op.name + f"[{node.k}]" * bool(node.k), *map(name, node.inputs)]
+            words = [node.op.name + f"[{node.k:d}]" * bool(node.k), *map(name, node.inputs)]
             if node.type:
                 words.insert(0, f"{name(node)}:{node.type} =")
             if node.state:

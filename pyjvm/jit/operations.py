@@ -178,6 +178,6 @@ UNLOCK = _throwing("unlock", "", "MONITOR(unlock, {0}, {site}, {failed})")
 DISPATCH = _throwing(
     "dispatch", "M", "DISPATCH({result}, {0}, {1}, {site}, {failed})", Effect.CHECK
 )
-ARRAY_COPY = _throwing("array_copy", "", "ARRAY_COPY({site}, {failed}, {all})")
+ARRAY_COPY = _throwing("array_copy", "", "ARRAY_COPY(LINK[{k}], {site}, {failed}, {all})")
 CALL = _throwing("call", "", "")  # the Method, then the arguments
 RECURSE = _throwing("recurse", "", "")  # a call of the unit itself

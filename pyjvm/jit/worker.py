@@ -8,6 +8,7 @@ that is exiting can leave its queue behind without waiting.
 import contextlib
 import hashlib
 import os
+import re
 import shutil
 import signal
 import socket
@@ -19,6 +20,8 @@ from pathlib import Path
 from pyjvm.cache.store import Store
 from pyjvm.jit.emitter import Function, emit_function, emit_module
 from pyjvm.jit.frontend.inlining import C2_LEVEL
+from pyjvm.jit.ir import Graph
+from pyjvm.jit.ir_text import format_graph
 from pyjvm.jit.metadata import add_variant, encode_variant
 from pyjvm.jit.pipeline import optimize
 from pyjvm.jit.request import ROOT, Facts, RefusedError, Request, decode_batch
@@ -39,6 +42,15 @@ class Job:
     function: Function | None = None
     outcome: Outcome = Outcome.REFUSED
     reason: str = ""
+
+
+def _dump(facts: Facts, graph: Graph, function: Function) -> None:
+    """Write the IR and the C to the folder that PYJVM_JIT_DUMP names, if any."""
+    if folder := os.environ.get("PYJVM_JIT_DUMP"):
+        name = re.sub(r"[^\w$]+", ".", f"{facts.name(ROOT)}.{facts.request.osr_step}")
+        methods = [f"@{i} {facts.name(i)}" for i in range(len(facts.symbols)) if facts.name(i)]
+        Path(folder, f"{name}.ir").write_text("\n".join([*methods, format_graph(graph), ""]))
+        Path(folder, f"{name}.c").write_text(emit_module([function]))
 
 
 class Compiler:
@@ -65,7 +77,9 @@ class Compiler:
     def _translate(self, request: Request) -> Job:
         job = Job(Facts(request))
         try:
-            job.function = emit_function(optimize(job.facts, self.disabled), job.facts)
+            graph = optimize(job.facts, self.disabled)
+            job.function = emit_function(graph, job.facts)
+            _dump(job.facts, graph, job.function)
         except RefusedError as refusal:
             job.reason = str(refusal)
         except Exception as error:  # a fault in the compiler must cost only this method

@@ -1,9 +1,9 @@
 """The slow paths of compiled code. Each pushes an anchor, so that its caller can be walked."""
 
-from pyjvm.heap.layout cimport Object, expand
+from pyjvm.heap.layout cimport Object, Value, expand
 from pyjvm.runtime.allocation cimport new_array, new_instance, new_multi_array
 from pyjvm.runtime.arrays cimport array_copy
-from pyjvm.runtime.calls cimport dispatch, has_stack_for
+from pyjvm.runtime.calls cimport call_method, dispatch, has_stack_for
 from pyjvm.runtime.frames cimport own_frame, pop_anchor, push_compiled_anchor
 from pyjvm.runtime.model cimport Anchor, Class, Method, Thread, class_of
 from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
@@ -80,9 +80,17 @@ cdef Object* make_multi_array(Thread* thread, u32 cls, int count, i32* lengths) 
 cdef u64 copy_array(
     Thread* thread, Object* source, i32 start, Object* target, i32 at, i32 count
 ) noexcept nogil:
+    cdef Method* method = thread.callee
+    cdef Value arguments[5]
     cdef Anchor anchor
     push_compiled_anchor(thread, &anchor, own_frame())
     array_copy(thread, source, start, target, at, count)
+    # A copy that fails can be repeated. The exception then has System.arraycopy in its trace.
+    if thread.pending:
+        thread.pending = NULL
+        arguments[0].p, arguments[1].i, arguments[2].p = source, start, target
+        arguments[3].i, arguments[4].i = at, count
+        call_method(thread, method, arguments)
     pop_anchor(thread, &anchor)
     return 0
 

@@ -5,11 +5,9 @@ from libc.stdlib cimport free
 
 from pyjvm.interpreter.entries cimport source_of
 from pyjvm.runtime.messages cimport format_message
+from pyjvm.system.events cimport NANOS_PER_MILLI
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.tiering.state cimport C2_LEVEL, tiering_of
-
-cdef enum:
-    NANOS_PER_MILLI = 1000000
 
 
 cdef public void log_compilation(

@@ -1,6 +1,5 @@
 """Moves warm methods to the stubs, and hot ones on to cached or newly compiled code."""
 
-from libc.stdlib cimport getenv
 from libc.string cimport strcmp
 
 from tiering_protocol cimport LIMIT_ARGUMENTS, LIMIT_SAMPLED_COUNT
@@ -197,8 +196,6 @@ cdef public void tiering_start(VM* vm) noexcept nogil:
         tiering.stitch_threshold = min(tiering.compile_threshold, <u64>STITCH_THRESHOLD)
         tiering.level = C2_LEVEL if level >= C2_LEVEL else C1_LEVEL if level else 0
         vm.tick_period = 1 if threshold else MIXED_TICK_PERIOD
-    if getenv("JIT") == NULL:
-        tiering.level = 0
     fill_helpers(&tiering.helpers)
     queue_start(vm)
     add_unload_hook(vm, forget_unloaded)

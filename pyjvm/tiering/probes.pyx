@@ -24,6 +24,7 @@ from pyjvm.heap.layout cimport array_length, compress, expand, field_address, lo
 from pyjvm.interpreter.entries cimport source_of
 from pyjvm.interpreter.linker cimport linked_method
 from pyjvm.interpreter.register_code cimport handlers_of
+from pyjvm.runtime.members cimport field_named
 from pyjvm.runtime.model cimport (
     BARRIER, CLASS_INITIALIZED, LINKED, UNLINKED, CallProfile, DispatchTable, LinkedCall, class_of,
     dispatch_lookup, hidden_word, is_subtype,
@@ -33,6 +34,7 @@ from pyjvm.system.types cimport i8, i16, i32, i64, u8, u16
 
 cdef enum:
     FIRST_STRICT_VERSION = 53  # before it, any method of a class could set its final fields
+    IS_CALLABLE = 0x30000  # in MemberName.flags: a method or a constructor
 
 
 cdef public u64 class_fingerprint(Class* cls) noexcept nogil:
@@ -141,7 +143,7 @@ cdef u32 find_receiver(const Instruction* pc, u64 fingerprint) noexcept nogil:
     """The id of a class that the call has seen, or 0. The fingerprint is over a step."""
     cdef int breadth = breadth_of(pc)
     cdef const DispatchTable* table = NULL
-    cdef u32 count = breadth - BREADTH_REACHED, i, candidate
+    cdef u32 count = 2 if breadth > BREADTH_REACHED else 0, i, candidate
     if breadth == BREADTH_MANY_RECEIVERS:
         table = <DispatchTable*>load_pointer(&linked_method(pc).dispatch)
         count = table.mask + 1
@@ -212,10 +214,14 @@ cdef bint ask_method(int probe, Method* method, u64 argument, u64* answer) noexc
 cdef u64 entry_point(VM* vm, Object* obj) noexcept nogil:
     if vm.known.form_entry and is_boot_instance(obj, "java/lang/invoke/MethodHandle"):
         obj = load_reference(load_reference(obj, vm.known.handle_form), vm.known.form_entry)
-    return <u64>hidden_word(obj) if obj and is_boot_instance(obj, "java/lang/invoke/MemberName") else 0
+    if obj == NULL or not is_boot_instance(obj, "java/lang/invoke/MemberName"):
+        return 0
+    return <u64>hidden_word(obj) if (<i32*>field_named(obj, "flags"))[0] & IS_CALLABLE else 0
 
 
-cdef public bint ask_probe(VM* vm, int probe, u64 subject, u64 argument, u64* answer) noexcept nogil:
+cdef public bint ask_probe(
+    VM* vm, int probe, u64 subject, u64 argument, u64* answer
+) noexcept nogil:
     cdef Class* cls = <Class*>expand(<u32>subject)
     cdef Object* obj = <Object*>subject
     if probe <= PROBE_TARGET:

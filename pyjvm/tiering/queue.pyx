@@ -145,6 +145,7 @@ cdef void compile_batch(Thread* thread) noexcept nogil:
     cdef char reason[LIMIT_REASON_SIZE]
     cdef int outcome
     cdef u32 i
+    cdef i64 started = monotonic_nanos()
     submit_batch(thread)
     for i in range(queue.batch_size):
         enter_native(thread)
@@ -153,6 +154,7 @@ cdef void compile_batch(Thread* thread) noexcept nogil:
         if queue.batch[i] and not queue.is_stopping:
             conclude(thread, queue.batch[i], outcome, reason)
     queue.batch_size = 0
+    tiering_of(thread.vm).compile_time += monotonic_nanos() - started
 
 
 cdef bint await_work(Thread* thread, i64 not_before) noexcept nogil:

@@ -134,7 +134,10 @@ cdef void add_method(Snapshot* snapshot, u64 symbol, bint is_called_often) noexc
     if is_new(&snapshot.methods, method):
         observe(snapshot, PROBE_METHOD_FINGERPRINT, symbol, 0)
         observe(snapshot, PROBE_GETTER_FIELD, symbol, 0)
-        note(snapshot, PROBE_METHOD_TRAITS, symbol, 0, method.marks << LIMIT_MARKS_SHIFT | method.access)
+        note(
+            snapshot, PROBE_METHOD_TRAITS, symbol, 0,
+            method.marks << LIMIT_MARKS_SHIFT | method.access,
+        )
         buffer_text(&name, method.owner.name)
         buffer_text(&name, "::")
         buffer_text(&name, method.name)
@@ -213,23 +216,24 @@ cdef inline char slot_type(const char* descriptor) noexcept nogil:
 
 
 cdef void add_call(Snapshot* snapshot, Method* method, u32 index, Instruction* pc) noexcept nogil:
-    cdef u64 symbol = <u64>method, rank, receiver
+    cdef u64 symbol = <u64>method, rank = 0, receiver
     cdef const Step* step = &source_of(method.code).steps[index]
     cdef u32 calls = call_count(snapshot.vm, pc)[0]
     cdef bint is_often = calls or count_of(method.code) < LIMIT_SAMPLED_COUNT
     cdef u64 callee = observe(snapshot, PROBE_CALLEE, symbol, index)
     cdef Method* resolved = <Method*>callee
-    cdef int op = pc.op
+    cdef int op = pc.op, i
     note(snapshot, PROBE_CALL_COUNT, symbol, index, calls)
     add_method(snapshot, callee, is_often)
     if op == OP_call_linked or op == OP_call_linked_receiver:
         add_object(snapshot, observe(snapshot, PROBE_APPENDIX, symbol, index), 0, False)
     elif op == OP_call_profiled or op == OP_call_megamorphic:
         is_new(&snapshot.virtuals, resolved)
-        for rank in range(2):
-            receiver = (<CallProfile*>pc.k).classes[rank]
-            if receiver:
+        for i in range(2):
+            receiver = (<CallProfile*>pc.k).classes[i]
+            if receiver:  # unloading leaves gaps
                 note(snapshot, PROBE_PROFILE, symbol, rank << LIMIT_STEP_BITS | index, receiver)
+                rank += 1
                 add_class(snapshot, receiver)
                 add_method(
                     snapshot, observe(snapshot, PROBE_TARGET, callee, receiver),

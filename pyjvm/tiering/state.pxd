@@ -56,7 +56,8 @@ cdef struct Tiering:
     Helpers helpers
     u64 stitch_threshold
     u64 compile_threshold
-    u64 started  # in nanoseconds
+    u64 started  # this and the next: in nanoseconds
+    u64 compile_time
     u32 level
     bint waits  # -Xbatch
     bint prints

@@ -62,7 +62,7 @@ cdef Resumed enter_compiled(Value* fp, Thread* thread, Method* method) noexcept 
     return Resumed(fp, thread)
 
 
-cdef inline bint answer_fact(VM* vm, const Fact* fact, const u64* links, u64* answer) noexcept nogil:
+cdef bint answer_fact(VM* vm, const Fact* fact, const u64* links, u64* answer) noexcept nogil:
     cdef bint is_relation = fact.probe == PROBE_TARGET or fact.probe == PROBE_SUBTYPE
     cdef u64 argument = links[fact.argument] if is_relation else fact.argument
     return ask_probe(vm, fact.probe, links[fact.subject], argument, answer)
@@ -226,7 +226,8 @@ cdef public Unit* link_cached(
     lock_acquire(&tiering.lock)
     install(unit)
     lock_release(&tiering.lock)
-    log_compilation(vm, method, tiering.level, osr_step, <const char*>"" if is_fresh else <const char*>"cached")
+    cdef const char* event = <const char*>"" if is_fresh else <const char*>"cached"
+    log_compilation(vm, method, tiering.level, osr_step, event)
     return unit
 
 

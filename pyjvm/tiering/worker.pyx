@@ -30,11 +30,13 @@ cdef extern from "<spawn.h>" nogil:
     int posix_spawn_file_actions_destroy(Actions* actions)
     int posix_spawn_file_actions_adddup2(Actions* actions, int old, int new)
     int posix_spawn_file_actions_addopen(Actions* actions, int new, char* path, int flags, int mode)
-    int posix_spawn(pid_t* pid, char* path, Actions* actions, void* traits, char** words, char** env)
+    int posix_spawn(pid_t* pid, char* path, Actions* actions, void* traits, char** argv, char** env)
     char** environ
 
 
-cdef bint spawn(VM* vm, int channel, int batches, const char* folder, bint is_temporary) noexcept nogil:
+cdef bint spawn(
+    VM* vm, int channel, int batches, const char* folder, bint is_temporary
+) noexcept nogil:
     cdef char disabled[PATH_MAX]
     cdef const char* words[10]
     cdef Actions actions

@@ -22,6 +22,7 @@ from pyjvm.system.events cimport NANOS_PER_MILLI, event_signal
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.types cimport i32, i64, u32
+from pyjvm.tiering.state cimport tiering_of
 
 cdef extern from * nogil:
     """
@@ -35,6 +36,7 @@ cdef enum:
 
 cdef enum:  # optional features
     HAS_LOW_MEMORY_DETECTION = 0x01
+    HAS_COMPILATION_TIME = 0x02
     HAS_CONTENTION_MONITORING = 0x04
     HAS_OWN_CPU_TIME = 0x08
     HAS_OTHERS_CPU_TIME = 0x10
@@ -50,6 +52,7 @@ cdef enum:  # numbers
     THREADS_PEAK = 5
     THREADS_DAEMON = 6
     START_MILLIS = 7
+    COMPILATION_MILLIS = 8
     COLLECTION_MILLIS = 9
     COLLECTION_COUNT = 10
     UPTIME_MILLIS = 11
@@ -93,7 +96,7 @@ cdef public i32 Management_GetOptionalSupport(Thread* native, u32* features) noe
     features[0] = (
         HAS_LOW_MEMORY_DETECTION | HAS_CONTENTION_MONITORING | HAS_OWN_CPU_TIME
         | HAS_OTHERS_CPU_TIME | HAS_LOCKED_MONITORS | HAS_LOCKED_SYNCHRONIZERS
-        | HAS_ALLOCATED_MEMORY
+        | HAS_ALLOCATED_MEMORY | HAS_COMPILATION_TIME
     )
     return 0
 
@@ -118,6 +121,8 @@ cdef public i64 Management_GetLongAttribute(
         return boot_state(vm).start_millis
     elif attribute == UPTIME_MILLIS:
         return (monotonic_nanos() - boot_state(vm).start_nanos) // NANOS_PER_MILLI
+    elif attribute == COMPILATION_MILLIS:
+        return tiering_of(vm).compile_time // NANOS_PER_MILLI
     elif attribute == COLLECTION_MILLIS:
         return heap_usage(vm).pause_nanos[collector_of(vm, bean)] // NANOS_PER_MILLI
     elif attribute == COLLECTION_COUNT:

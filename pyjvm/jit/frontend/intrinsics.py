@@ -37,7 +37,8 @@ def translate_intrinsic(scope: Scope, path: Path, row: Operation, inputs: list[N
         scope.require_non_null(path, inputs[0])
     match row.name.split("_")[:2]:
         case ["System", "arraycopy"]:
-            return scope.add_throwing(path, ops.ARRAY_COPY, *inputs)
+            method = scope.facts.bind(Probe.CALLEE, scope.method, scope.index)
+            return scope.add_throwing(path, ops.ARRAY_COPY, *inputs, k=method)
         case ["Objects", "requireNonNull"]:
             scope.require_non_null(path, inputs[0])
             return inputs[0]

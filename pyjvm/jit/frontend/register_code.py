@@ -138,7 +138,8 @@ class RegisterCode:
 
     def live_across(self, index: int) -> int:
         """What is needed once the call at this step has returned or thrown."""
-        return self.live[index + 1] & ~self.steps[index].written | self.live_in_handlers(index)
+        after: int = self.live[index + 1] & ~self.steps[index].written
+        return after | self.live_in_handlers(index)
 
 
 decode = lru_cache(maxsize=2048)(RegisterCode)
