@@ -36,6 +36,9 @@ CFLAGS = [
     *[f"-I{folder}" for folder in (INCLUDE, GENERATED, sysconfig.get_path("include"))],
     *shlex.split(os.environ.get("PYJVM_CFLAGS", "")),
 ]
+# Calls of these go to pyjvm/system/recording.pyx, so that a closed VM can give everything back.
+RECORDED_FUNCTIONS = ["malloc", "calloc", "realloc", "strdup", "free", "mmap64", "munmap"]
+REDIRECTIONS = [f"-Wl,--wrap={name}" for name in RECORDED_FUNCTIONS]
 # Pairing `cdef extern` in a .pxd with `cdef public` in its .pyx is how we get direct calls.
 EXPECTED_WARNING = re.compile(r"warning: .*previously declared as 'extern'.*\n")
 EXCERPT = re.compile(r"\nError compiling Cython file:\n-+\n.*?\n-{60}\n", re.DOTALL)
@@ -157,7 +160,7 @@ def _compile_all(files: Iterable[Path]) -> list[Path]:
 
 def _link(target: Path, objects: list[Path], *options: str) -> None:
     if _is_stale(target, objects):
-        _run([*CC, *CFLAGS, *options, *objects, "-lm", "-ldl", "-o", target])
+        _run([*CC, *CFLAGS, *options, *objects, *REDIRECTIONS, "-lm", "-ldl", "-o", target])
 
 
 def check(sources: Sequence[Path]) -> None:

@@ -4,7 +4,8 @@ from operation_table cimport (
     FAULT_ARRAY_STORE, FAULT_CAST, FAULT_DIVISION, FAULT_FULL_CALL, FAULT_INDEX, FAULT_LOCK,
     FAULT_NEGATIVE_SIZE, FAULT_NEW, FAULT_NEW_ARRAY, FAULT_NEW_MULTI_ARRAY, FAULT_NULL_POINTER,
     FAULT_OVERRIDDEN, FAULT_STACK_OVERFLOW, FAULT_THROW, FAULT_TICK, FAULT_UNKNOWN_RECEIVER,
-    FAULT_UNLOCK, OPERATIONS, OP_checkcast, OP_enter, OP_instanceof, fault_of,
+    FAULT_UNLOCK, OPERATIONS, OP_checkcast, OP_enter, OP_instanceof, OP_monitorexit, OP_move_L,
+    fault_of,
 )
 
 from pyjvm.heap.layout cimport Object, array_length
@@ -12,7 +13,7 @@ from pyjvm.interpreter.call_sites cimport learn_receiver, start_profile
 from pyjvm.interpreter.entries cimport source_of, step_of
 from pyjvm.interpreter.linker cimport link_instruction, linked_method, pass_barrier
 from pyjvm.interpreter.register_code cimport (
-    MODE_CONSTANT, Handler, RegisterCode, covers, handlers_of,
+    MODE_CONSTANT, Handler, RegisterCode, Step, covers, handlers_of,
 )
 from pyjvm.runtime.allocation cimport new_array, new_instance, new_multi_array
 from pyjvm.runtime.calls cimport call_method
@@ -26,8 +27,28 @@ from pyjvm.runtime.model cimport (
 from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
 from pyjvm.runtime.resolution cimport resolve_class
 from pyjvm.runtime.threads cimport poll_slow
+from pyjvm.runtime.unwinding cimport (
+    CATCH_CLAUSE, FINALLY_BLOCK, MONITOR_EXIT, HandlerKind, is_unwinding_error,
+    is_unwinding_requested, may_handle,
+)
 from pyjvm.system.atomics cimport load_acquire
 from pyjvm.system.types cimport u32
+
+
+cdef HandlerKind kind_of(const RegisterCode* source, const Handler* handler) noexcept nogil:
+    cdef const Step* step = &source.steps[handler.target]
+    while step.op == OP_move_L:
+        step += 1
+    if step.op == OP_monitorexit:
+        return MONITOR_EXIT
+    return CATCH_CLAUSE if handler.catch_type else FINALLY_BLOCK
+
+
+cdef void poll_with_pending(Thread* thread) noexcept nogil:
+    cdef Object* exception = take_pending(thread)
+    poll_slow(thread)
+    if not thread.pending:
+        thread.pending = exception
 
 
 cdef Instruction* find_handler(Thread* thread, Value* fp, Instruction* pc) noexcept nogil:
@@ -42,18 +63,21 @@ cdef Instruction* find_handler(Thread* thread, Value* fp, Instruction* pc) noexc
         handler = &handlers_of(source)[i]
         if not covers(handler, step_of(code, pc)):
             continue
-        exception = take_pending(thread)
         if thread.poll:  # handlers can form a cycle that has no back edge
-            poll_slow(thread)
-        if handler.catch_type and not thread.pending:
+            poll_with_pending(thread)
+        if is_unwinding_requested(thread):
+            if not may_handle(thread, code.method.owner, fp, kind_of(source, handler)):
+                continue
+        exception = take_pending(thread)
+        thread.unwinding = False
+        if handler.catch_type:
             caught = resolve_class(thread, code.method.owner, handler.catch_type)
             if caught and not is_instance(exception, caught):
                 thread.pending = exception
-        if thread.unwinding and not thread.pending:
-            thread.pending = exception
         if not thread.pending:
             fp[source.exception_slot].p = exception
             return &code.instructions[handler.target]
+    thread.unwinding = is_unwinding_error(thread.vm, thread.pending)
     return NULL
 
 

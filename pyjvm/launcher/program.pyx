@@ -12,7 +12,7 @@ from pyjvm.jdk.boot.lifecycle cimport (
     shut_down, start_subsystems,
 )
 from pyjvm.jdk.boot.signals cimport take_signals_from_python
-from pyjvm.jdk.boot.state cimport boot_state, start_service_thread
+from pyjvm.jdk.boot.state cimport boot_state
 from pyjvm.jdk.reflection.objects cimport new_array_named
 from pyjvm.runtime.allocation cimport new_array, new_instance
 from pyjvm.runtime.calls cimport call_method, call_static, dispatch
@@ -24,6 +24,7 @@ from pyjvm.runtime.members cimport declared_method, find_method, static_named
 from pyjvm.runtime.model cimport Class, Method, Thread, mirrored_class, store_element
 from pyjvm.runtime.threads cimport run_on_new_thread, thread_attach
 from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
+from pyjvm.system.os_threads cimport start_service_thread
 from pyjvm.system.types cimport i64, u8, u32
 
 cdef extern from * nogil:

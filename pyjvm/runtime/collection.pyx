@@ -18,6 +18,7 @@ from pyjvm.runtime.thread_records cimport Registry, registry_of, request_scrub
 from pyjvm.runtime.threads cimport (
     enter_native, enter_vm, mounted_on, platform_threads, resume_the_world, stop_the_world,
 )
+from pyjvm.runtime.unwinding cimport exit_hosted_vm
 from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.events cimport NO_DEADLINE
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release, monotonic_nanos
@@ -270,7 +271,9 @@ cdef public void run_out_of_memory(Thread* thread, const char* message) noexcept
     if flag(thread.vm, "ExitOnOutOfMemoryError"):
         printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message)
         fflush(stdout)
-        _exit(OUT_OF_MEMORY_STATUS)
+        if registry_of(thread.vm).hosting.error == NULL:
+            _exit(OUT_OF_MEMORY_STATUS)
+        exit_hosted_vm(thread, OUT_OF_MEMORY_STATUS)
     throw_out_of_memory(thread, message)
     request_scrub(thread)
 

@@ -1,7 +1,5 @@
 """Mounting and unmounting. Both happen in the VM state, so no collection sees one half done."""
 
-from libc.string cimport memset
-
 from pyjvm.heap.layout cimport Value
 from pyjvm.runtime.allocation cimport new_instance
 from pyjvm.runtime.calls cimport call_method
@@ -14,18 +12,11 @@ from pyjvm.runtime.exceptions cimport throw_out_of_memory
 from pyjvm.runtime.members cimport declared_method, field_named, offset_of
 from pyjvm.runtime.model cimport Class, hidden_word, set_hidden_word, store_reference
 from pyjvm.runtime.thread_records cimport (
-    SAVED_WORDS, Carrier, Continuations, carrier_of, record_of, registry_of, request_poll,
+    Carrier, Continuations, carrier_of, record_of, registry_of, request_poll,
 )
 from pyjvm.system.locks cimport lock_acquire, lock_release
+from pyjvm.system.stacks cimport prepare_stack, switch_stacks
 from pyjvm.system.types cimport i32
-
-cdef extern from "registers.h" nogil:
-    """
-    DEFINE_STACK_SWITCH(switch_stacks);
-    void switch_stacks(void **save, void *resume, void *argument);
-    """
-    const size_t RETURN_WORD, ENTRY_WORDS
-    void switch_stacks(void** save, void* resume, void* argument)
 
 
 cdef public void continuations_start(Thread* thread, Class* cls) noexcept nogil:
@@ -70,11 +61,8 @@ cdef Continuation* new_continuation(Thread* thread, Object* obj, bint is_virtual
     if continuation == NULL:
         throw_out_of_memory(thread, "unable to create a stack for a virtual thread")
         return NULL
-    cdef size_t words = <size_t>SAVED_WORDS + ENTRY_WORDS
-    cdef void** saved = <void**>continuation.record.stack_base - words
-    memset(saved, 0, words * sizeof(void*))
-    saved[RETURN_WORD] = <void*>run_from_start
-    continuation.record.suspended_at = saved
+    continuation.record.suspended_at = prepare_stack(
+        continuation.record.stack_base, <void*>run_from_start)
     continuation.object = obj
     continuation.is_virtual = is_virtual
     set_hidden_word(obj, continuation)

@@ -46,6 +46,11 @@ cdef struct Reserves:
     Object* shared_error  # the OutOfMemoryError, with no trace, for when those are gone
 
 
+cdef inline bint is_unwinding(Thread* thread) noexcept nogil:
+    """The flag stays set while the exception is put aside."""
+    return thread.unwinding and thread.pending != NULL
+
+
 cdef Object* new_error(Thread* thread, Class* cls, const char* message) noexcept nogil:
     cdef Object* error = new_instance(thread, cls)
     if error and message:
@@ -95,7 +100,7 @@ cdef Object* construct_exception(Thread* thread, const char* name, char* message
 cdef void throw_formatted(
     Thread* thread, const char* name, Object* cause, const char* format, va_list arguments
 ) noexcept nogil:
-    if thread.unwinding:
+    if is_unwinding(thread):
         return
     cdef char* message = format_arguments(thread.vm, format, arguments) if format else NULL
     take_pending(thread)
@@ -176,7 +181,7 @@ cdef Object* reserved_error(Thread* thread, Reserves* reserves) noexcept nogil:
 
 cdef public void throw_out_of_memory(Thread* thread, const char* message) noexcept nogil:
     cdef Reserves* reserves = reserves_for(thread.vm, "heap")
-    if thread.unwinding:
+    if is_unwinding(thread):
         return
     if message and strcmp(message, HEAP_SPACE) == 0:
         thread.pending = reserved_error(thread, reserves)
@@ -185,5 +190,5 @@ cdef public void throw_out_of_memory(Thread* thread, const char* message) noexce
 
 
 cdef public void throw_stack_overflow(Thread* thread) noexcept nogil:
-    if not thread.unwinding:
+    if not is_unwinding(thread):
         throw_unconstructed(thread, reserves_for(thread.vm, "stack").stack_overflow, NULL)

@@ -4,6 +4,7 @@ from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.classes cimport keep_alive
 from pyjvm.runtime.exceptions cimport is_pending, take_pending, throw_copy
 from pyjvm.runtime.loading.state cimport Failure, linkage_of
+from pyjvm.runtime.unwinding cimport has_thrown_to_unwind
 from pyjvm.system.atomics cimport load_pointer, store_pointer
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport arena_allocate
@@ -53,7 +54,7 @@ cdef public void* settle_constant(
         store_pointer(&user.resolved[index], value)
     cdef void* settled = user.resolved[index]
     lock_release(&user.loader.lock)
-    if settled and not thread.unwinding:
+    if settled and not has_thrown_to_unwind(thread):
         take_pending(thread)
     elif value:
         repeat_failure(thread, user, index)

@@ -23,6 +23,7 @@ cdef struct Waiter:
     Waiter* next
     WaiterQueue* queue  # the one that it is in, or NULL
     Thread* thread
+    void* monitor
     Object* object  # keeps the monitor's object alive
     u32 is_woken
     bint unmounts
@@ -39,8 +40,11 @@ cdef struct Monitor:
     u64 users
     Lock lock  # for the last three; never held across a safepoint
 
+# It gives up if the thread begins to unwind.
 cdef extern void enter_contended(Thread* thread, Monitor* monitor) noexcept nogil
 cdef extern void wake_successor(Thread* thread, Monitor* monitor, bint unmounts) noexcept nogil
+# For the Waiter of a thread that will never own the monitor.
+cdef extern void leave_queues(void* waiter) noexcept nogil
 # These two are for the owner. False if the wait ended without a notification.
 cdef extern bint wait_inflated(Thread* thread, Monitor* monitor, i64 millis) noexcept nogil
 cdef extern void notify_inflated(Monitor* monitor, bint everyone) noexcept nogil

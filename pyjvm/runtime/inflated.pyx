@@ -1,6 +1,7 @@
 """Blocking on monitors. A free monitor goes to whoever asks first, not to the longest waiter."""
 
 from pyjvm.runtime.continuations cimport can_unmount, yield_continuation
+from pyjvm.runtime.hosting cimport BLOCKED, SLEEPING
 from pyjvm.runtime.java_threads cimport (
     STATUS_BLOCKED, STATUS_RUNNABLE, STATUS_TIMED_WAITING, STATUS_WAITING, ThreadStatus,
 )
@@ -89,7 +90,7 @@ cdef void move(Monitor* monitor, Waiter* waiter, WaiterQueue* queue) noexcept no
 
 
 cdef void join(Thread* thread, Monitor* monitor, Waiter* waiter) noexcept nogil:
-    waiter[0] = Waiter(NULL, NULL, NULL, thread, monitor.object, False, can_unmount(thread))
+    waiter[0] = Waiter(NULL, NULL, NULL, thread, monitor, monitor.object, False, can_unmount(thread))
     lock_acquire(&monitor.lock)
     monitor.users += 1
     lock_release(&monitor.lock)
@@ -107,13 +108,26 @@ cdef void block(Waiter* waiter, ThreadStatus status, i64 deadline) noexcept nogi
         yield_continuation(thread)
         return
     carrier.monitor = waiter.object
-    block_until(
-        thread, &waiter.is_woken, deadline, NULL if status == STATUS_BLOCKED else thread.object)
+    carrier.waiter = waiter
+    if status == STATUS_BLOCKED:
+        block_until(thread, &waiter.is_woken, deadline, NULL, BLOCKED)
+    else:
+        block_until(thread, &waiter.is_woken, deadline, thread.object, SLEEPING)
     carrier.monitor = NULL
+    carrier.waiter = NULL
 
 
-cdef void compete(Thread* thread, Monitor* monitor, Waiter* waiter) noexcept nogil:
-    """Returns as the owner. The waiter is queued before its last try, so no exit misses it."""
+cdef public void leave_queues(void* waiter) noexcept nogil:
+    """It may have been the one that was woken, so another is."""
+    cdef Monitor* monitor = <Monitor*>(<Waiter*>waiter).monitor
+    move(monitor, <Waiter*>waiter, NULL)
+    if try_own((<Waiter*>waiter).thread, monitor):
+        disown((<Waiter*>waiter).thread, monitor)
+
+
+cdef bint compete(Thread* thread, Monitor* monitor, Waiter* waiter) noexcept nogil:
+    """False if it gave up. The waiter is queued before its last try, so no exit misses it."""
+    cdef u32 throws = carrier_of(thread).unwinding.throws
     while not spin_to_own(thread, monitor):
         move(monitor, waiter, &monitor.entering[waiter.unmounts])
         if try_own(thread, monitor):
@@ -122,8 +136,13 @@ cdef void compete(Thread* thread, Monitor* monitor, Waiter* waiter) noexcept nog
             prepare_to_enter(thread)
         set_status(waiter, STATUS_BLOCKED)
         block(waiter, STATUS_BLOCKED, NO_DEADLINE)
+        if thread.unwinding and carrier_of(thread).unwinding.throws != throws:
+            leave_queues(waiter)
+            set_status(waiter, STATUS_RUNNABLE)
+            return False
     move(monitor, waiter, NULL)
     set_status(waiter, STATUS_RUNNABLE)
+    return True
 
 
 cdef public void enter_contended(Thread* thread, Monitor* monitor) noexcept nogil:
@@ -149,8 +168,8 @@ cdef public bint wait_inflated(Thread* thread, Monitor* monitor, i64 millis) noe
     cdef bint is_notified = waiter.queue != &monitor.waiting
     dequeue(&waiter)
     lock_release(&monitor.lock)
-    compete(thread, monitor, &waiter)
-    monitor.reentries = reentries
+    if compete(thread, monitor, &waiter):
+        monitor.reentries = reentries
     return is_notified
 
 

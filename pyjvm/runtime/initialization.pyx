@@ -1,6 +1,6 @@
 """Initialising classes and interfaces (JVMS 5.5).
 
-One lock and one condition stand for the initialisation locks of all classes.
+One lock and one event stand for the initialisation locks of all classes.
 """
 
 from libc.stdlib cimport free
@@ -15,30 +15,30 @@ from pyjvm.runtime.continuations cimport pin_continuation, unpin_continuation
 from pyjvm.runtime.exceptions cimport (
     has_stack_room, is_pending, take_pending, throw_caused, throw_new,
 )
+from pyjvm.runtime.hosting cimport BLOCKED, await_event
 from pyjvm.runtime.loading.hierarchy cimport is_interface
 from pyjvm.runtime.loading.layout cimport size_shift
 from pyjvm.runtime.loading.state cimport Registry, linkage_of, registry_of
 from pyjvm.runtime.members cimport declared_method, get_reference
 from pyjvm.runtime.model cimport (
-    CLASS_FAILED, CLASS_INITIALIZED, CLASS_INITIALIZING, CLASS_LINKED, VM, Field, Method,
+    CLASS_FAILED, CLASS_INITIALIZED, CLASS_INITIALIZING, CLASS_LINKED, Field, Method,
     class_of, static_base, store_reference,
 )
 from pyjvm.runtime.resolution cimport resolve_string
 from pyjvm.runtime.strings cimport string_text
-from pyjvm.runtime.threads cimport enter_native, enter_vm
+from pyjvm.runtime.unwinding cimport has_thrown_to_unwind
 from pyjvm.system.atomics cimport load_acquire, store_release
-from pyjvm.system.locks cimport condition_broadcast, condition_wait, lock_acquire, lock_release
-from pyjvm.system.types cimport u8, u64
+from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket
+from pyjvm.system.locks cimport lock_acquire, lock_release
+from pyjvm.system.types cimport u8, u32, u64
 
 
 cdef void await_initializer(Thread* thread, Class* cls) noexcept nogil:
     cdef Registry* registry = registry_of(thread.vm)
-    enter_native(thread)
-    lock_acquire(&registry.lock)
-    while cls.state == CLASS_INITIALIZING:
-        condition_wait(&registry.initialized, &registry.lock)
-    lock_release(&registry.lock)
-    enter_vm(thread)
+    cdef u32 ticket = event_ticket(&registry.initialized)
+    while load_acquire(&cls.state) == CLASS_INITIALIZING and not thread.pending:
+        await_event(thread, &registry.initialized, ticket, NO_DEADLINE, BLOCKED)
+        ticket = event_ticket(&registry.initialized)
 
 
 cdef bint claim(Thread* thread, Class* cls) noexcept nogil:
@@ -57,8 +57,12 @@ cdef void finish(VM* vm, Class* cls, u8 state) noexcept nogil:
     lock_acquire(&registry.lock)
     store_release(&cls.state, state)
     cls.initializer = NULL
-    condition_broadcast(&registry.initialized)
     lock_release(&registry.lock)
+    event_signal(&registry.initialized)
+
+
+cdef public void abandon_initialization(VM* vm, Class* cls) noexcept nogil:
+    finish(vm, cls, CLASS_LINKED)
 
 
 cdef void set_constant_value(Thread* thread, Field* field) noexcept nogil:
@@ -140,10 +144,12 @@ cdef void remember_error(Thread* thread, Class* cls, Object* exception) noexcept
 
 cdef void fail(Thread* thread, Class* cls) noexcept nogil:
     cdef Object* exception = thread.pending
-    if not thread.unwinding:
+    if not has_thrown_to_unwind(thread):
         remember_error(thread, cls, exception)
-    if not thread.unwinding:
-        thread.pending = exception
+    if has_thrown_to_unwind(thread):
+        abandon_initialization(thread.vm, cls)
+        return
+    thread.pending = exception
     finish(thread.vm, cls, CLASS_FAILED)
     if not is_pending(thread, "java/lang/Error"):
         throw_caused(thread, "java/lang/ExceptionInInitializerError", NULL)
@@ -174,7 +180,9 @@ cdef public bint initialize_class(Thread* thread, Class* cls) noexcept nogil:
     # Linking may have run a class loader that began to initialise this very class.
     if cls.initializer != thread:
         await_initializer(thread, cls)
-    if cls.state == CLASS_FAILED and not thread.unwinding:
+    if cls.state == CLASS_LINKED and not thread.pending:
+        return initialize_class(thread, cls)
+    if cls.state == CLASS_FAILED and not thread.pending:
         thread.pending = linkage_of(cls).initialization_error
         throw_caused(
             thread, "java/lang/NoClassDefFoundError", "Could not initialize class %N", cls.name)

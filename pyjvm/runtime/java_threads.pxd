@@ -38,6 +38,8 @@ cdef extern void thread_spawn(Thread* thread, Object* java_thread) noexcept nogi
 # Hands what is pending to the uncaught exception handler, runs Thread.exit, and releases those
 # who join. The Thread stays attached, and may be bound again.
 cdef extern void thread_end(Thread* thread) noexcept nogil
+# The caller holds the registry's lock. Those who join the thread are not woken.
+cdef extern void mark_terminated(Thread* thread) noexcept nogil
 # Returns once every other thread is a daemon.
 cdef extern void wait_for_non_daemons(Thread* thread) noexcept nogil
 # A Thread[] of the live platform threads, or NULL with an exception pending.

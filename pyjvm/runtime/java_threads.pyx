@@ -21,6 +21,7 @@ from pyjvm.runtime.thread_records cimport (
     os_stack_size, registry_of, remove_platform_thread,
 )
 from pyjvm.runtime.threads cimport enter_native, enter_vm, lock_blocking, thread_detach
+from pyjvm.runtime.unwinding cimport finish_unwinding, has_ended
 from pyjvm.runtime.virtual_threads cimport virtual_thread_of
 from pyjvm.system.atomics cimport store_pointer
 from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
@@ -80,6 +81,12 @@ cdef void cease_to_count(Thread* thread) noexcept nogil:
     event_signal(&registry.thread_ended)
 
 
+cdef public void mark_terminated(Thread* thread) noexcept nogil:
+    set_thread_status(thread.vm, thread.carrier, STATUS_TERMINATED)
+    set_carrier(thread.vm, thread.carrier, NULL)
+    cease_to_count(thread)
+
+
 cdef void construct_own(Thread* thread, Object* group, const char* name) noexcept nogil:
     if name == NULL:
         call_thread_method(
@@ -121,8 +128,9 @@ cdef public bint thread_bind(
 cdef public void thread_end(Thread* thread) noexcept nogil:
     cdef Registry* registry = registry_of(thread.vm)
     cdef Object* java_thread = thread.carrier
+    finish_unwinding(thread)
     cdef Object* uncaught = take_pending(thread)
-    if java_thread == NULL:
+    if java_thread == NULL or has_ended(thread.vm):
         return
     if uncaught:
         call_thread_method(
@@ -131,10 +139,10 @@ cdef public void thread_end(Thread* thread) noexcept nogil:
     call_thread_method(thread, "exit", "()V", NULL, NULL)
     take_pending(thread)
     monitor_enter(thread, java_thread)
+    if thread.pending:
+        return
     lock_blocking(thread, &registry.lock)
-    set_thread_status(thread.vm, java_thread, STATUS_TERMINATED)
-    set_carrier(thread.vm, java_thread, NULL)
-    cease_to_count(thread)
+    mark_terminated(thread)
     lock_release(&registry.lock)
     monitor_notify(thread, java_thread, True)
     monitor_exit(thread, java_thread)
@@ -147,7 +155,7 @@ cdef char* name_of(VM* vm, Object* java_thread) noexcept nogil:
 
 cdef void report_failed_handler(Thread* thread) noexcept nogil:
     cdef Object* failure = take_pending(thread)
-    if failure == NULL:
+    if failure == NULL or has_ended(thread.vm):
         return
     cdef char* name = name_of(thread.vm, thread.carrier)
     cdef const char* letter = class_of(failure).name

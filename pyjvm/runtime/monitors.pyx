@@ -12,6 +12,7 @@ from pyjvm.runtime.inflated cimport (
 from pyjvm.runtime.model cimport Tracer, next_random, try_lock, try_unlock
 from pyjvm.runtime.parking cimport interrupt_flag
 from pyjvm.runtime.threads cimport platform_threads
+from pyjvm.runtime.unwinding cimport is_unwinding_requested
 from pyjvm.system.atomics cimport compare_and_set, load_acquire, load_volatile, spin_pause
 from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release
@@ -131,7 +132,11 @@ cdef bint check_owner(Thread* thread, Object* obj) noexcept nogil:
 
 
 cdef public void monitor_exit(Thread* thread, Object* obj) noexcept nogil:
-    if try_unlock(thread, obj) or not check_owner(thread, obj):
+    if try_unlock(thread, obj):
+        return
+    if not monitor_is_held(thread, obj):
+        if not is_unwinding_requested(thread):  # which may have ended a wait without the monitor
+            check_owner(thread, obj)
         return
     cdef Monitor* monitor = monitor_in(load_acquire(&obj.word))
     if monitor.reentries:

@@ -1,6 +1,7 @@
 """Blocking an OS thread: LockSupport, sleep and interrupts."""
 
 from pyjvm.heap.layout cimport Object
+from pyjvm.runtime.hosting cimport Activity
 from pyjvm.runtime.java_threads cimport ThreadStatus
 from pyjvm.runtime.model cimport VM, Thread
 from pyjvm.runtime.thread_records cimport Carrier
@@ -14,9 +15,9 @@ cdef extern void unpark_thread(VM* vm, Object* java_thread) noexcept nogil
 cdef extern bint sleep_thread(Thread* thread, i64 deadline) noexcept nogil
 # Sleeps in the native state until `flag` is set and the carrier's wake_up is signalled, or the
 # deadline passes, or `interruptible`, a java.lang.Thread or NULL, is interrupted. It counts
-# as waiting if it can be interrupted, and else as being blocked.
+# as waiting if it can be interrupted, and else as being blocked. It may begin to unwind.
 cdef extern void block_until(
-    Thread* thread, const u32* flag, i64 deadline, Object* interruptible
+    Thread* thread, const u32* flag, i64 deadline, Object* interruptible, Activity activity
 ) noexcept nogil
 cdef extern u8* interrupt_flag(VM* vm, Object* java_thread) noexcept nogil
 # Its Thread.FieldHolder. NULL if it, or the java.lang.Thread itself, has yet to be made.

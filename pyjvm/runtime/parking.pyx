@@ -1,13 +1,14 @@
 """Parking and sleeping, each on the event of the thread's Carrier."""
 
 from pyjvm.heap.layout cimport field_address, load_reference
+from pyjvm.runtime.hosting cimport PARKED, SLEEPING, await_event
 from pyjvm.runtime.java_threads cimport (
     STATUS_PARKED, STATUS_RUNNABLE, STATUS_SLEEPING, STATUS_TIMED_PARKED,
 )
 from pyjvm.runtime.thread_records cimport Delays, carrier_of, registry_of
-from pyjvm.runtime.threads cimport enter_native, enter_vm
+from pyjvm.runtime.unwinding cimport is_unwinding_requested, unwind_if_due
 from pyjvm.system.atomics cimport exchange, load_pointer, load_volatile, store_release
-from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
+from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket
 from pyjvm.system.locks cimport monotonic_nanos
 
 
@@ -31,7 +32,7 @@ cdef public void set_thread_status(VM* vm, Object* java_thread, ThreadStatus sta
 
 
 cdef public void block_until(
-    Thread* thread, const u32* flag, i64 deadline, Object* interruptible
+    Thread* thread, const u32* flag, i64 deadline, Object* interruptible, Activity activity
 ) noexcept nogil:
     cdef Carrier* carrier = carrier_of(thread)
     cdef Delays* delays = &carrier.waited if interruptible else &carrier.blocked
@@ -39,26 +40,28 @@ cdef public void block_until(
     cdef u32 ticket
     delays.since = monotonic_nanos()
     delays.count += 1
-    enter_native(thread)
     while True:
         ticket = event_ticket(&carrier.wake_up)
         if load_volatile(flag) or (interrupted and load_volatile(interrupted)):
             break
-        if not event_wait(&carrier.wake_up, ticket, deadline):
+        if not await_event(thread, &carrier.wake_up, ticket, deadline, activity):
             break
-    enter_vm(thread)
     delays.nanos += monotonic_nanos() - delays.since
     delays.since = 0
 
 
 cdef void pause(Thread* thread, const u32* flag, i64 deadline, ThreadStatus status) noexcept nogil:
     set_thread_status(thread.vm, thread.carrier, status)
-    block_until(thread, flag, deadline, thread.carrier)
+    block_until(
+        thread, flag, deadline, thread.carrier, SLEEPING if status == STATUS_SLEEPING else PARKED)
     set_thread_status(thread.vm, thread.carrier, STATUS_RUNNABLE)
 
 
 cdef public void park_thread(Thread* thread, i64 deadline) noexcept nogil:
+    """An interrupted thread does not block, so it might never wait long enough to unwind."""
     cdef u32* permit = &carrier_of(thread).permit
+    if is_unwinding_requested(thread) and unwind_if_due(thread, PARKED):
+        return
     if not exchange(permit, 0):
         pause(
             thread, permit, deadline,

@@ -6,6 +6,7 @@ then looks at the states. So one of the two always sees the other.
 
 from libc.string cimport memcpy
 
+from pyjvm.runtime.hosting cimport RUNNING, attend_to_requests, release_host_lock
 from pyjvm.runtime.model cimport Thread
 from pyjvm.runtime.thread_records cimport (
     SAVED_WORDS, Carrier, NativeCall, Registry, ThreadRecord, carrier_of, record_of, registry_of,
@@ -17,6 +18,7 @@ from pyjvm.system.atomics cimport (
 from pyjvm.system.events cimport (
     NANOS_PER_MILLI, NO_DEADLINE, deadline_after, event_signal, event_ticket, event_wait,
 )
+from pyjvm.system.guest_threads cimport acquire_lock_as_guest
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release, lock_try
 from pyjvm.system.memory cimport reallocate
 from pyjvm.system.types cimport UNLIKELY, u32
@@ -44,6 +46,7 @@ cdef inline void end_native_calls(ThreadRecord* record, char* stack_pointer) noe
 cdef public void enter_native_with_registers(Thread* thread, void** registers) noexcept nogil:
     cdef ThreadRecord* record = record_of(thread)
     cdef char* stack_pointer = <char*>(registers + <size_t>SAVED_WORDS)
+    release_host_lock(record.carrier.host)
     end_native_calls(record, stack_pointer)
     if UNLIKELY(record.native_call_count == record.native_call_capacity):
         record.native_call_capacity = 2 * record.native_call_capacity + 1
@@ -89,17 +92,19 @@ cdef public void poll_slow(Thread* thread) noexcept nogil:
     thread.stack_limit = thread.real_stack_limit
     thread.poll = 0
     lock_release(&carrier.poll_lock)
-    enter_native(thread)
-    enter_vm(thread)
+    if must_stop(thread):
+        enter_native(thread)
+        enter_vm(thread)
     if record_of(thread).must_scrub:
         record_of(thread).must_scrub = False
         scrub_dead_stack()
+    attend_to_requests(thread, RUNNING)
 
 
 cdef public void lock_blocking(Thread* thread, Lock* lock) noexcept nogil:
     if not lock_try(lock):
         enter_native(thread)
-        lock_acquire(lock)
+        acquire_lock_as_guest(lock)
         enter_vm(thread)
 
 
@@ -109,11 +114,15 @@ cdef public void request_poll(Thread* thread) noexcept nogil:
     store_release(&thread.budget, 0)
 
 
+cdef public void poke(Carrier* carrier) noexcept nogil:
+    lock_acquire(&carrier.poll_lock)
+    request_poll(carrier.running)
+    lock_release(&carrier.poll_lock)
+
+
 cdef public void request_scrub(Thread* thread) noexcept nogil:
     record_of(thread).must_scrub = True
-    lock_acquire(&carrier_of(thread).poll_lock)
-    request_poll(thread)
-    lock_release(&carrier_of(thread).poll_lock)
+    poke(carrier_of(thread))
 
 
 cdef bint request_stop(Carrier* carrier) noexcept nogil:

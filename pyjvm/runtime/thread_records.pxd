@@ -1,12 +1,14 @@
 """What lies behind a Thread. Only for threads, monitors and collection."""
 
 from pyjvm.heap.layout cimport Object
+from pyjvm.runtime.hosting cimport Host
 from pyjvm.runtime.model cimport VM, Anchor, Class, Method, Thread
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.events cimport Event
+from pyjvm.system.guest_threads cimport GuestThread
 from pyjvm.system.locks cimport Lock
 from pyjvm.system.os_threads cimport pthread_key_t, pthread_t
-from pyjvm.system.types cimport i64, u32, u64
+from pyjvm.system.types cimport i32, i64, u32, u64
 
 cdef extern from "registers.h" nogil:
     enum: SAVED_WORDS
@@ -24,6 +26,16 @@ cdef struct Delays:
     i64 nanos  # of those that are over
     i64 since  # when the present one began, or 0
 
+# See runtime.unwinding.
+cdef struct Unwinding:
+    bint is_requested
+    bint is_orphan  # it was running the application when the process forked
+    bint has_interrupted
+    u32 throws
+    u32 pulses  # since the request or the last throw
+    i64 last_pulse
+    void* cleaning  # the application's frame whose finally block is running, or NULL
+
 # An OS thread. Carriers are reused and never freed, so a late wake-up does no harm.
 cdef struct Carrier:
     Event wake_up
@@ -33,9 +45,14 @@ cdef struct Carrier:
     Thread* running  # the platform thread, or the continuation that it has mounted
     pthread_t os_thread
     bint is_daemon
-    Object* monitor
+    Object* monitor  # this and the rest are zeroed for each thread
     Delays blocked
     Delays waited
+    Event* awaited
+    void* waiter  # its runtime.inflated.Waiter while it is blocked on a monitor
+    Host* host
+    GuestThread* guest
+    Unwinding unwinding
 
 cdef struct ThreadRecord:
     Thread thread
@@ -85,6 +102,15 @@ cdef struct VirtualThreads:
     u32 is_listed
     u32 next
 
+cdef struct Hosting:
+    Lock lock
+    Vector carriers  # those with a host
+    Event answered  # the pulse
+    Object* error  # what unwinding throws
+    bint has_ended
+    bint has_exited  # it ended because Java asked for that
+    i32 exit_status
+
 cdef struct Registry:
     Lock lock  # held for as long as the world is stopped; guards the next four
     Vector platform_threads
@@ -107,6 +133,8 @@ cdef struct Registry:
     u64 next_thread_id
     Continuations continuations
     VirtualThreads virtual_threads
+    Hosting hosting
+    void* ledger
 
 # Fills in a zeroed record, all but its native stack. False if there are too many threads.
 cdef extern bint start_record(
@@ -121,6 +149,8 @@ cdef extern void remove_platform_thread(Thread* thread) noexcept nogil
 cdef extern void adopt_os_thread(Thread* thread, void* stack_base) noexcept nogil
 # The caller holds its carrier's poll_lock.
 cdef extern void request_poll(Thread* thread) noexcept nogil
+# Asks for a poll of whatever the carrier is running.
+cdef extern void poke(Carrier* carrier) noexcept nogil
 # After running out of memory, a single stale word could keep all that the handler lets go of.
 cdef extern void request_scrub(Thread* thread) noexcept nogil
 cdef extern size_t os_stack_size(size_t stack_size) noexcept nogil

@@ -1,17 +1,19 @@
 """Making and freeing Threads, and tying them to OS threads."""
 
 from libc.stdlib cimport free
-from libc.string cimport memmove
+from libc.string cimport memmove, memset
 
 from pyjvm.heap.buffers cimport mutator_start, mutator_stop
 from pyjvm.heap.layout cimport WORD_OWNER_SHIFT, WORD_THIN, Value
 from pyjvm.heap.space cimport Heap
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.thread_records cimport (
-    NATIVE_RESERVE, Carrier, Delays, Registry, ThreadRecord, carrier_of, record_of, registry_of,
+    NATIVE_RESERVE, Carrier, Registry, ThreadRecord, carrier_of, record_of, registry_of,
 )
 from pyjvm.system.atomics cimport fetch_add
 from pyjvm.system.containers cimport vector_append, vector_release
+from pyjvm.system.guest_threads cimport current_guest
+from pyjvm.system.ledger cimport current_ledger
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate, fatal
 from pyjvm.system.os_threads cimport (
@@ -52,6 +54,7 @@ cdef public void threads_start(VM* vm) noexcept nogil:
     cdef Registry* registry = <Registry*>allocate(sizeof(Registry))
     if pthread_key_create(&registry.current, <void*>stay_attached):
         fatal("the system has no thread-local keys left")
+    registry.ledger = current_ledger()
     registry.stack_size = flag(vm, "ThreadStackSize")
     registry.next_thread_id = FIRST_THREAD_ID
     vm.threads = registry
@@ -124,7 +127,7 @@ cdef Carrier* take_carrier(Registry* registry) noexcept nogil:
     registry.spare_carriers.count -= 1
     cdef Carrier* carrier = <Carrier*>registry.spare_carriers.items[registry.spare_carriers.count]
     carrier.permit = carrier.os_thread = 0
-    carrier.blocked = carrier.waited = Delays(0, 0, 0)
+    memset(&carrier.monitor, 0, <char*>(carrier + 1) - <char*>&carrier.monitor)
     return carrier
 
 
@@ -162,6 +165,11 @@ cdef public void remove_platform_thread(Thread* thread) noexcept nogil:
     release_pages(thread, scaled(record_of(thread).stack_size))
 
 
+cdef void take_os_thread(void* carrier) noexcept nogil:
+    (<Carrier*>carrier).os_thread = pthread_self()
+    pthread_setspecific(registry_of((<Carrier*>carrier).platform.vm).current, carrier)
+
+
 cdef public void adopt_os_thread(Thread* thread, void* stack_base) noexcept nogil:
     cdef ThreadRecord* record = record_of(thread)
     cdef size_t available = <char*>stack_base - os_stack_end()
@@ -169,8 +177,13 @@ cdef public void adopt_os_thread(Thread* thread, void* stack_base) noexcept nogi
     record.stack_base = <char*>stack_base
     thread.real_stack_limit = record.stack_base - min(usable, scaled(record.stack_size))
     thread.stack_limit = thread.real_stack_limit
-    record.carrier.os_thread = pthread_self()
-    pthread_setspecific(registry_of(thread.vm).current, record.carrier)
+    take_os_thread(record.carrier)
+    record.carrier.guest = current_guest()
+    if record.carrier.guest and record.carrier.guest.ledger == registry_of(thread.vm).ledger:
+        record.carrier.guest.revived = take_os_thread
+        record.carrier.guest.context = record.carrier
+    else:
+        record.carrier.guest = NULL
     enter_vm(thread)
 
 

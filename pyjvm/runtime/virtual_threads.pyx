@@ -2,14 +2,14 @@
 
 from pyjvm.heap.layout cimport field_address, load_reference
 from pyjvm.runtime.continuations cimport continuation_thread
+from pyjvm.runtime.hosting cimport SLEEPING, await_event
 from pyjvm.runtime.members cimport offset_of
 from pyjvm.runtime.model cimport class_of, store_reference
 from pyjvm.runtime.thread_records cimport VirtualThreads, registry_of
-from pyjvm.runtime.threads cimport enter_native, enter_vm
 from pyjvm.system.atomics cimport (
     compare_and_set, compare_and_set_pointer, load_pointer, store_volatile,
 )
-from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
+from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket
 from pyjvm.system.types cimport i32, u8, u32
 
 cdef enum:  # VirtualThread.state
@@ -88,8 +88,7 @@ cdef public Object* take_unblocked(Thread* thread) noexcept nogil:
         ticket = event_ticket(&shared.unblocked_added)
         first = <Object*>load_pointer(&shared.unblocked)
         if first == NULL:
-            enter_native(thread)
-            event_wait(&shared.unblocked_added, ticket, NO_DEADLINE)
-            enter_vm(thread)
+            if not await_event(thread, &shared.unblocked_added, ticket, NO_DEADLINE, SLEEPING):
+                return NULL
         elif compare_and_set_pointer(&shared.unblocked, first, NULL):
             return first

@@ -5,6 +5,7 @@ from libc.limits cimport INT_MAX
 from posix.time cimport timespec
 
 from pyjvm.system.atomics cimport fetch_add
+from pyjvm.system.guest_threads cimport GuestThread, current_guest, wait_as_guest
 
 cdef extern from "<linux/futex.h>" nogil:
     enum: FUTEX_WAIT_BITSET_PRIVATE, FUTEX_WAKE_PRIVATE
@@ -17,7 +18,7 @@ cdef extern from "<unistd.h>" nogil:
     long syscall(long number, ...)
 
 
-cdef public bint event_wait(Event* event, u32 ticket, i64 deadline) noexcept nogil:
+cdef public bint wait_in_kernel(Event* event, u32 ticket, i64 deadline) noexcept nogil:
     cdef timespec until
     until.tv_sec = deadline // NANOS_PER_SECOND
     until.tv_nsec = deadline % NANOS_PER_SECOND
@@ -28,6 +29,13 @@ cdef public bint event_wait(Event* event, u32 ticket, i64 deadline) noexcept nog
     ) < 0 and errno == ETIMEDOUT
     fetch_add(&event.sleepers, <u32>-1)
     return not timed_out
+
+
+cdef public bint event_wait(Event* event, u32 ticket, i64 deadline) noexcept nogil:
+    cdef GuestThread* guest = current_guest()
+    if guest:
+        return wait_as_guest(guest, event, ticket, deadline)
+    return wait_in_kernel(event, ticket, deadline)
 
 
 cdef public void event_signal(Event* event) noexcept nogil:

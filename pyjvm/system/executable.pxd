@@ -13,3 +13,5 @@ cdef struct CodeSpace:
 cdef extern u64 code_space_next(CodeSpace* space, size_t size) noexcept nogil
 # Puts code there.
 cdef extern bint code_space_append(CodeSpace* space, const void* code, size_t size) noexcept nogil
+# In a forked child, which would otherwise append to the same file as its parent.
+cdef extern void code_space_unshare(CodeSpace* space) noexcept nogil

@@ -8,6 +8,7 @@ from posix.mman cimport (
 from posix.resource cimport RLIMIT_FSIZE, getrlimit, rlimit
 from posix.unistd cimport close, pwrite
 
+from pyjvm.system.ledger cimport forget_descriptor, record_descriptor
 from pyjvm.system.memory cimport align_up, getpagesize
 
 cdef extern from "<sys/mman.h>" nogil:
@@ -21,6 +22,7 @@ cdef enum:
 
 
 cdef bint map_file(CodeSpace* space) noexcept nogil:
+    """Puts a new file, with the code so far, behind the space."""
     cdef rlimit file_size
     getrlimit(RLIMIT_FSIZE, &file_size)
     if file_size.rlim_cur < CAPACITY:
@@ -28,12 +30,16 @@ cdef bint map_file(CodeSpace* space) noexcept nogil:
     space.descriptor = memfd_create("pyjvm-stubs", MFD_CLOEXEC)
     if space.descriptor < 0:
         return False
-    cdef void* view = mmap(
-        <void*>space.base, CAPACITY, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED,
-        space.descriptor, 0,
-    )
+    cdef void* view = MAP_FAILED
+    if pwrite(space.descriptor, <void*>space.base, space.used, 0) == <ssize_t>space.used:
+        view = mmap(
+            <void*>space.base, CAPACITY, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED,
+            space.descriptor, 0,
+        )
     if view == MAP_FAILED:
         close(space.descriptor)
+    else:
+        record_descriptor(space.descriptor)
     return view != MAP_FAILED
 
 
@@ -71,3 +77,11 @@ cdef public bint code_space_append(CodeSpace* space, const void* code, size_t si
     if not space.failed:
         clear_instruction_cache(address, address + size)
     return not space.failed
+
+
+cdef public void code_space_unshare(CodeSpace* space) noexcept nogil:
+    """If that fails, the code so far goes on running from the parent's file, which only grows."""
+    if space.base and not space.failed and space.descriptor >= 0:
+        forget_descriptor(space.descriptor)
+        close(space.descriptor)
+        space.failed = not map_file(space)

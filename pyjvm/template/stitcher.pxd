@@ -11,3 +11,5 @@ cdef extern FrameEntry stitch(VM* vm, Code* code) noexcept nogil
 cdef extern FrameEntry stitched_entry(Code* code) noexcept nogil
 # Whether instructions were linked after the last stitching, so that another would be faster.
 cdef extern bint is_outdated(Code* code) noexcept nogil
+# In a forked child.
+cdef extern void stubs_after_fork(VM* vm) noexcept nogil

@@ -25,6 +25,7 @@ from pyjvm.runtime.model cimport Class, class_of
 from pyjvm.runtime.monitors cimport monitors_start
 from pyjvm.runtime.strings cimport new_string, string_text, strings_start
 from pyjvm.runtime.threads cimport stop_the_world, threads_start
+from pyjvm.runtime.unwinding cimport exit_hosted_vm, unwinding_start
 from pyjvm.system.containers cimport vector_append, vector_release
 from pyjvm.system.memory cimport getpagesize
 from pyjvm.system.types cimport u8, u32
@@ -109,6 +110,8 @@ cdef bint run_first_phase(Thread* thread) noexcept nogil:
     ):
         return False
     exceptions_start(thread)
+    if boot_state(thread.vm).ledger and not thread.pending:
+        unwinding_start(thread)
     if thread.pending or not initialize_all(thread, REFLECTION_CLASSES):
         return False
     call_static(thread, "java/lang/System", "initPhase1", "()V")
@@ -199,4 +202,7 @@ cdef public void JVM_BeforeHalt() noexcept nogil:
 
 
 cdef public void JVM_Halt(Thread* caller, i32 status) noexcept nogil:
-    halt_vm(caller, status)
+    if boot_state(caller.vm).ledger:
+        exit_hosted_vm(caller, status)
+    else:
+        halt_vm(caller, status)

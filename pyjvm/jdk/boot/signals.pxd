@@ -1,4 +1,4 @@
-"""Signals. They belong to the process, so only one of its VMs may handle them."""
+"""Signals. They belong to the process, so only a VM that has it to itself handles them."""
 
 from pyjvm.runtime.model cimport VM
 

@@ -12,7 +12,7 @@ from libc.signal cimport (
 from libc.string cimport memset, strcmp
 from posix.signal cimport SA_RESTART, sigaction, sigaction_t
 
-from pyjvm.jdk.boot.state cimport boot_state, start_service_thread
+from pyjvm.jdk.boot.state cimport boot_state
 from pyjvm.jdk.thread_dump cimport print_thread_dump
 from pyjvm.runtime.calls cimport call_static
 from pyjvm.runtime.exceptions cimport take_pending
@@ -22,6 +22,7 @@ from pyjvm.runtime.model cimport Thread
 from pyjvm.runtime.threads cimport enter_native, enter_vm, thread_attach
 from pyjvm.system.atomics cimport fetch_add, load_acquire
 from pyjvm.system.events cimport NO_DEADLINE, Event, event_signal, event_ticket, event_wait
+from pyjvm.system.os_threads cimport start_service_thread
 from pyjvm.system.types cimport i32, u32
 
 cdef extern from "<signal.h>" nogil:
@@ -107,6 +108,8 @@ cdef void* dispatch_signals(void* argument) noexcept nogil:
 
 
 cdef public void signals_start(VM* vm) noexcept nogil:
+    if boot_state(vm).ledger:
+        return
     start_service_thread(dispatch_signals, vm)
     if not flag(vm, "ReduceSignalUsage"):
         install(SIGQUIT, count_signal)
@@ -133,6 +136,8 @@ cdef public i32 JVM_FindSignal(const char* name) noexcept nogil:
 
 
 cdef public void* JVM_RegisterSignal(Thread* caller, i32 number, void* handler) noexcept nogil:
+    if boot_state(caller.vm).ledger:
+        return <void*><long>REFUSED
     if number == SIGFPE or number == SIGILL or number == SIGSEGV or number == SIGQUIT:
         return <void*><long>REFUSED
     if ends_process(number):

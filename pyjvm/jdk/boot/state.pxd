@@ -3,7 +3,7 @@
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.model cimport VM
 from pyjvm.system.containers cimport Vector
-from pyjvm.system.os_threads cimport OsThreadBody
+from pyjvm.system.ledger cimport Ledger
 from pyjvm.system.types cimport i32, i64
 
 # Called with the world stopped when Java asks to end the process. It must not return.
@@ -23,7 +23,8 @@ cdef struct VisibleFlag:
     bint is_given
 
 cdef struct BootState:
-    HaltFunction halt
+    Ledger* ledger  # NULL if the process is the VM's own
+    HaltFunction halt  # for such a VM alone
     void* host
     Vector properties  # a key, its value, the next key...
     Vector arguments  # the options, as text
@@ -44,8 +45,6 @@ cdef extern void add_visible_flag(
     VM* vm, const char* name, const char* value, char type, bint is_given
 ) noexcept nogil
 cdef extern i64 epoch_nanos() noexcept nogil
-# Starts an OS thread that nobody joins. False if the system refuses it.
-cdef extern bint start_service_thread(OsThreadBody body, void* argument) noexcept nogil
 
 
 cdef inline BootState* boot_state(VM* vm) noexcept nogil:

@@ -5,17 +5,9 @@ from posix.time cimport CLOCK_REALTIME, clock_gettime, timespec
 
 from pyjvm.system.containers cimport vector_append
 from pyjvm.system.events cimport NANOS_PER_MILLI, NANOS_PER_SECOND
+from pyjvm.system.ledger cimport current_ledger
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.system.memory cimport allocate
-from pyjvm.system.os_threads cimport pthread_detach, pthread_t, start_os_thread
-
-cdef enum:
-    SERVICE_STACK = 2 << 20
-
-
-cdef public bint start_service_thread(OsThreadBody body, void* argument) noexcept nogil:
-    cdef pthread_t started
-    return start_os_thread(&started, SERVICE_STACK, body, argument) and not pthread_detach(started)
 
 
 cdef public i64 epoch_nanos() noexcept nogil:
@@ -27,6 +19,7 @@ cdef public i64 epoch_nanos() noexcept nogil:
 cdef public VM* new_vm() noexcept nogil:
     cdef VM* vm = <VM*>allocate(sizeof(VM))
     vm.jdk = allocate(sizeof(BootState))
+    boot_state(vm).ledger = <Ledger*>current_ledger()
     boot_state(vm).start_nanos = monotonic_nanos()
     boot_state(vm).start_millis = epoch_nanos() // NANOS_PER_MILLI
     return vm

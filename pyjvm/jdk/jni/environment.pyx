@@ -37,7 +37,7 @@ cdef public Thread* calling_thread() noexcept nogil:
     cdef Thread* thread = native_caller
     cdef JavaVM* java_vm = newest_java_vm()
     while thread == NULL and java_vm != NULL:
-        thread = thread_current(java_vm.vm)
+        thread = thread_current(java_vm.vm) if java_vm.vm else NULL
         java_vm = java_vm.older
     return thread
 

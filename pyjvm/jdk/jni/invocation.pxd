@@ -15,3 +15,5 @@ cdef extern Thread* attach_until_exit(VM* vm) noexcept nogil
 cdef extern i32 create_java_vm(JavaVM** java_vm, void** env, void* arguments) noexcept nogil
 cdef extern i32 get_created_java_vms(JavaVM** found, i32 capacity, i32* count) noexcept nogil
 cdef extern i32 get_default_arguments(const i32* version) noexcept nogil
+# The JavaVM stays, as libraries may have kept its address, but its `vm` becomes NULL.
+cdef extern void invocation_stop(VM* vm) noexcept nogil

@@ -11,7 +11,9 @@ from pyjvm.runtime.java_threads cimport thread_bind, thread_end
 from pyjvm.runtime.threads cimport (
     enter_native, enter_vm, thread_attach, thread_current, thread_detach,
 )
+from pyjvm.runtime.unwinding cimport has_ended
 from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer
+from pyjvm.system.ledger cimport forget_memory
 from pyjvm.system.memory cimport allocate
 
 cdef extern from "<pthread.h>" nogil:
@@ -24,6 +26,7 @@ cdef extern from "<pthread.h>" nogil:
     int pthread_attr_getstack(const pthread_attr_t* attributes, void** lowest, size_t* size)
     int pthread_attr_destroy(pthread_attr_t* attributes)
     int pthread_key_create(pthread_key_t* key, void (*at_exit)(void*) noexcept nogil)
+    int pthread_key_delete(pthread_key_t key)
     int pthread_setspecific(pthread_key_t key, const void* value)
 
 cdef enum:
@@ -73,9 +76,13 @@ cdef public i32 Jni_GetJavaVM(Thread* native, void** java_vm) noexcept nogil:
     return JNI_OK
 
 
+cdef Thread* attached_thread(JavaVM* java_vm) noexcept nogil:
+    return thread_current(java_vm.vm) if java_vm.vm else NULL
+
+
 cdef i32 get_env(JavaVM* java_vm, void** env, i32 version) noexcept nogil:
     """JVMTI's versions are refused like any other."""
-    cdef Thread* thread = thread_current(java_vm.vm)
+    cdef Thread* thread = attached_thread(java_vm)
     env[0] = NULL
     if thread == NULL:
         return JNI_EDETACHED
@@ -112,8 +119,8 @@ cdef Thread* attach_new(VM* vm, const AttachArguments* arguments, bint is_daemon
 cdef i32 attach(
     JavaVM* java_vm, void** env, const AttachArguments* arguments, bint is_daemon
 ) noexcept nogil:
-    cdef Thread* thread = thread_current(java_vm.vm)
-    if thread == NULL:
+    cdef Thread* thread = attached_thread(java_vm)
+    if thread == NULL and java_vm.vm and not has_ended(java_vm.vm):
         thread = attach_new(java_vm.vm, arguments, is_daemon)
     env[0] = jni_environment(thread) if thread else NULL
     return JNI_OK if thread else JNI_ERR
@@ -132,7 +139,7 @@ cdef i32 attach_as_daemon(
 
 
 cdef i32 detach(JavaVM* java_vm) noexcept nogil:
-    cdef Thread* thread = thread_current(java_vm.vm)
+    cdef Thread* thread = attached_thread(java_vm)
     if thread == NULL:
         return JNI_OK
     enter_vm(thread)
@@ -174,6 +181,14 @@ cdef public void invocation_start(JavaVM* java_vm) noexcept nogil:
     java_vm.functions = invocation
     while not compare_and_set_pointer(&newest, java_vm.older, java_vm):
         java_vm.older = newest_java_vm()
+
+
+cdef public void invocation_stop(VM* vm) noexcept nogil:
+    cdef JavaVM* java_vm = <JavaVM*>vm.jni
+    pthread_key_delete((<Invocation*>java_vm.functions).exit_key)
+    forget_memory(<void*>java_vm.functions)
+    forget_memory(java_vm)
+    java_vm.vm = NULL
 
 
 cdef public JavaVM* newest_java_vm() noexcept nogil:

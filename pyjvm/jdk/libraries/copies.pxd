@@ -15,3 +15,5 @@ cdef extern void* open_new_copy(
 cdef extern void* open_from_memory(
     const char* name, const void* data, size_t size, int mode
 ) noexcept nogil
+# False if ld.so keeps it loaded.
+cdef extern bint close_copy(void* handle) noexcept nogil

@@ -4,13 +4,20 @@ A kept copy has the size and the modification time of its original. It is comple
 before it gets its name, and any later write changes its time, so no checksum is needed.
 """
 
-from libc.stdio cimport rename, snprintf
+from libc.stdio cimport rename, snprintf, sscanf
 from libc.string cimport strchr
-from posix.dlfcn cimport RTLD_NOW, dlopen
+from posix.dlfcn cimport RTLD_NOW, dlclose, dlopen
 from posix.fcntl cimport O_CLOEXEC
 from posix.stat cimport S_IRWXU, S_IWGRP, S_IWOTH, lstat, mkdir
 from posix.time cimport timespec
 from posix.unistd cimport close, fsync, geteuid, readlink, unlink, write
+
+cdef extern from "<link.h>" nogil:
+    struct link_map:
+        const char* l_name
+
+    enum: RTLD_DI_LINKMAP, RTLD_NOLOAD
+    int dlinfo(void* handle, int request, void* result)
 
 cdef extern from "<stdlib.h>" nogil:
     int mkostemp(char* template, int flags)
@@ -93,3 +100,17 @@ cdef public void* open_from_memory(
     if handle == NULL:
         close(descriptor)
     return handle
+
+
+cdef public bint close_copy(void* handle) noexcept nogil:
+    cdef char path[PATH_MAX]
+    cdef link_map* loaded
+    cdef int descriptor
+    dlinfo(handle, RTLD_DI_LINKMAP, &loaded)
+    snprintf(path, sizeof(path), "%s", loaded.l_name)
+    dlclose(handle)
+    if dlopen(path, RTLD_NOW | RTLD_NOLOAD):
+        return False
+    if sscanf(path, "/proc/%*d/fd/%d", &descriptor) == 1:
+        close(descriptor)
+    return True

@@ -15,19 +15,24 @@ from posix.fcntl cimport O_CLOEXEC, O_RDONLY, open
 from posix.stat cimport fstat, stat, struct_stat
 from posix.unistd cimport F_OK, access, close
 
+from pyjvm.jdk.boot.state cimport boot_state
 from pyjvm.jdk.jni.bindings cimport Binding, find_binding, library_exports
 from pyjvm.jdk.jni.environment cimport calling_thread
-from pyjvm.jdk.libraries.copies cimport PATH_MAX, open_from_memory, open_kept_copy, open_new_copy
+from pyjvm.jdk.libraries.copies cimport (
+    PATH_MAX, close_copy, open_from_memory, open_kept_copy, open_new_copy,
+)
 from pyjvm.jdk.libraries.elf cimport (
     DT_NEEDED, DT_RPATH, DT_RUNPATH, Elf64_Dyn, Image, bind_imports, isolate_image, map_image,
     unmap_image,
 )
+from pyjvm.jdk.libraries.guest_imports cimport guest_import
 from pyjvm.jdk.libraries.stand_in cimport provide_libjvm
 from pyjvm.runtime.flags cimport flag_text
 from pyjvm.runtime.messages cimport format_message
 from pyjvm.runtime.model cimport Thread
-from pyjvm.system.atomics cimport fetch_add
+from pyjvm.system.atomics cimport compare_and_set, fetch_add, load_acquire
 from pyjvm.system.containers cimport Vector, vector_append, vector_release
+from pyjvm.system.ledger cimport forget_memory
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.types cimport u32, u64
@@ -66,20 +71,32 @@ cdef struct Libraries:
     char* folder  # the JDK's lib
     u32 set_number  # ld.so loads a file once, so each VM of a process has files of its own
     Vector loaded
+    Library* linking
     Vector run_path  # the other folders in which the JDK's libraries look for the system's
 
-cdef u32 sets_started
+cdef u32 sets_in_use  # a bit for each of the cached ones
 
 
 cdef inline Libraries* libraries_of(VM* vm) noexcept nogil:
     return <Libraries*>vm.libraries
 
 
+cdef u32 take_set_number() noexcept nogil:
+    cdef u32 in_use, number = 0
+    while number < CACHED_SETS:
+        in_use = load_acquire(&sets_in_use)
+        if in_use & 1 << number:
+            number += 1
+        elif compare_and_set(&sets_in_use, in_use, in_use | 1 << number):
+            break
+    return number
+
+
 cdef public void libraries_start(VM* vm) noexcept nogil:
     cdef Libraries* libraries = <Libraries*>allocate(sizeof(Libraries))
     libraries.vm = vm
     libraries.folder = format_message(vm, "%s/lib", flag_text(vm, "JavaHome"))
-    libraries.set_number = fetch_add(&sets_started, 1)
+    libraries.set_number = take_set_number()
     vm.libraries = libraries
 
 
@@ -90,6 +107,7 @@ cdef public const char* library_error() noexcept nogil:
 cdef void set_error(char* message) noexcept nogil:
     global last_error
     free(last_error)
+    forget_memory(message)  # it is the OS thread's, which may outlive the VM
     last_error = message
 
 
@@ -160,7 +178,11 @@ cdef void* replaced_import(void* libraries, const char* name) noexcept nogil:
         return <void*>private_dlopen
     if strcmp(name, "dlclose") == 0:
         return <void*>private_dlclose
-    return <void*>private_dladdr if strcmp(name, "dladdr") == 0 else NULL
+    if strcmp(name, "dladdr") == 0:
+        return <void*>private_dladdr
+    if boot_state((<Libraries*>libraries).vm).ledger:
+        return guest_import((<Libraries*>libraries).linking.name, name)
+    return NULL
 
 
 cdef void* supplied_import(void* libraries, const char* name) noexcept nogil:
@@ -270,6 +292,7 @@ cdef bint link_copy(Libraries* libraries, Library* library, const Image* image) 
         return False
     dlinfo(library.handle, RTLD_DI_LINKMAP, &loaded)
     library.base = <char*>loaded.l_addr
+    libraries.linking = library
     problem = bind_imports(image, library.base, replaced_import, supplied_import, libraries)
     if problem:
         set_error(format_message(libraries.vm, "%s: undefined symbol: %s", library.path, problem))
@@ -365,3 +388,14 @@ cdef void* find_in(Library* library, const char* name) noexcept nogil:
 cdef public void* find_symbol(VM* vm, void* library, const char* name) noexcept nogil:
     cdef Library* copy = library_with(libraries_of(vm), library, NULL)
     return find_in(copy, name) if copy else dlsym(library, name)
+
+
+cdef public void libraries_stop(VM* vm) noexcept nogil:
+    """If ld.so keeps a copy loaded, with its statics, no later VM may use that set of files."""
+    cdef Libraries* libraries = libraries_of(vm)
+    cdef bint are_gone = True
+    cdef u32 i
+    for i in reversed(range(libraries.loaded.count)):
+        are_gone &= close_copy((<Library*>libraries.loaded.items[i]).handle)
+    if are_gone and libraries.set_number < CACHED_SETS:
+        fetch_add(&sets_in_use, -(<u32>1 << libraries.set_number))

@@ -4,7 +4,7 @@ A daemon thread does it after each collection. It starts when the first listener
 """
 
 from pyjvm.heap.layout cimport Object
-from pyjvm.jdk.boot.state cimport boot_state, epoch_nanos, start_service_thread
+from pyjvm.jdk.boot.state cimport boot_state, epoch_nanos
 from pyjvm.jdk.management.state cimport (
     COLLECTION_THRESHOLD, COLLECTOR_COUNT, FULL_COLLECTOR, USAGE_THRESHOLD, Management, Threshold,
     collector_of, heap_memory_usage, management_of,
@@ -12,15 +12,16 @@ from pyjvm.jdk.management.state cimport (
 from pyjvm.runtime.calls cimport call_virtual
 from pyjvm.runtime.collection cimport HeapUsage, heap_usage
 from pyjvm.runtime.exceptions cimport take_pending, throw_out_of_memory
+from pyjvm.runtime.hosting cimport SLEEPING, await_event
 from pyjvm.runtime.java_threads cimport thread_bind
 from pyjvm.runtime.members cimport get_reference
 from pyjvm.runtime.model cimport VM, Thread
 from pyjvm.runtime.strings cimport new_string
-from pyjvm.runtime.threads cimport enter_native, enter_vm, thread_attach
+from pyjvm.runtime.threads cimport thread_attach, thread_detach
+from pyjvm.runtime.unwinding cimport has_ended
 from pyjvm.system.atomics cimport compare_and_set
-from pyjvm.system.events cimport (
-    NANOS_PER_MILLI, NO_DEADLINE, event_signal, event_ticket, event_wait,
-)
+from pyjvm.system.events cimport NANOS_PER_MILLI, NO_DEADLINE, event_signal, event_ticket
+from pyjvm.system.os_threads cimport start_service_thread
 from pyjvm.system.types cimport i32, i64, u32, u64
 
 # Of the kinds of threshold, the two before this are for use at any time, high and low. The JDK
@@ -93,16 +94,16 @@ cdef void* notify_forever(void* argument) noexcept nogil:
     cdef Thread* thread = thread_attach(vm, &vm)
     cdef bint is_bound = False
     cdef u32 ticket
-    while True:
+    while not has_ended(vm):
         ticket = event_ticket(&management_of(vm).news)
         if not is_bound:
             is_bound = thread_bind(thread, boot_state(vm).system_group, "Notification Thread", True)
             take_pending(thread)
         if is_bound:
             report_news(thread)
-        enter_native(thread)
-        event_wait(&management_of(vm).news, ticket, NO_DEADLINE)
-        enter_vm(thread)
+        await_event(thread, &management_of(vm).news, ticket, NO_DEADLINE, SLEEPING)
+    thread_detach(thread)
+    return NULL
 
 
 cdef void wake_notifier(Thread* thread) noexcept nogil:

@@ -2,10 +2,10 @@
 
 from pyjvm.heap.layout cimport Object, load_reference
 from pyjvm.runtime.flags cimport flag
+from pyjvm.runtime.hosting cimport SLEEPING, await_event
 from pyjvm.runtime.model cimport Thread, store_reference
 from pyjvm.runtime.references cimport References, references_of
-from pyjvm.runtime.threads cimport enter_native, enter_vm
-from pyjvm.system.events cimport NO_DEADLINE, event_ticket, event_wait
+from pyjvm.system.events cimport NO_DEADLINE, event_ticket
 from pyjvm.system.types cimport u32
 
 
@@ -63,11 +63,9 @@ cdef public Object* JVM_GetAndClearReferencePendingList(Thread* thread) noexcept
 cdef public void JVM_WaitForReferencePendingList(Thread* thread) noexcept nogil:
     cdef References* references = references_of(thread)
     cdef u32 ticket
-    while references.pending == NULL:
+    while references.pending == NULL and not thread.pending:
         ticket = event_ticket(&references.pending_added)
-        enter_native(thread)
-        event_wait(&references.pending_added, ticket, NO_DEADLINE)
-        enter_vm(thread)
+        await_event(thread, &references.pending_added, ticket, NO_DEADLINE, SLEEPING)
 
 
 cdef public bint JVM_IsFinalizationEnabled(Thread* thread) noexcept nogil:

@@ -7,7 +7,8 @@ from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.model cimport VM, Class, Loader, Thread
 from pyjvm.runtime.modules cimport Module
 from pyjvm.system.containers cimport NameTable, Vector
-from pyjvm.system.locks cimport Condition, Lock
+from pyjvm.system.events cimport Event
+from pyjvm.system.locks cimport Lock
 from pyjvm.system.types cimport i64, u16, u32, u64
 
 cdef enum:
@@ -26,7 +27,7 @@ cdef struct MirrorOffsets:
 
 cdef struct Registry:
     Lock lock
-    Condition initialized  # some class has left the state CLASS_INITIALIZING
+    Event initialized  # some class has left the state CLASS_INITIALIZING
     Vector loaders
     u32 old_loaders  # how many of those have been through a collection
     NameTable constraints
