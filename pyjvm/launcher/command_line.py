@@ -127,9 +127,9 @@ class CommandLine:
         if self.mode == JAR:
             properties["java.class.path"] = self.target
         elif self.has("-cp"):
-            properties["java.class.path"] = _expand_wildcards(self.options["-cp"])
+            properties["java.class.path"] = expand_wildcards(self.options["-cp"])
         elif "CLASSPATH" in os.environ:
-            properties.setdefault("java.class.path", _expand_wildcards(os.environ["CLASSPATH"]))
+            properties.setdefault("java.class.path", expand_wildcards(os.environ["CLASSPATH"]))
         if self.mode != NOTHING:
             properties["sun.java.command"] = " ".join([self.target, *self.arguments])
         properties["sun.java.launcher"] = "SUN_STANDARD"
@@ -157,5 +157,5 @@ def _jars_for(entry: str) -> list[str]:
     return jars or [entry]
 
 
-def _expand_wildcards(path: str) -> str:
+def expand_wildcards(path: str) -> str:
     return ":".join(jar for entry in path.split(":") for jar in _jars_for(entry))
