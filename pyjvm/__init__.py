@@ -5,6 +5,7 @@ __version__ = "0.1.0"
 # The command imports this package too, so the API is loaded only when it is first used.
 _MODULES = {
     "JVM": "jvm",
+    "JavaExit": "errors",
     "VMClosedError": "errors",
 }
 __all__ = [*_MODULES]

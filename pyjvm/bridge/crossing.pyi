@@ -1,5 +1,8 @@
-from pyjvm.launcher.configuration import Configuration
+from collections.abc import Callable
 
 class Machine:
     realm: object
-    def __init__(self, configuration: Configuration) -> None: ...
+    on_vacant: Callable[[], None]
+    write: Callable[[int, bytes], None]
+    @property
+    def is_open(self) -> bool: ...

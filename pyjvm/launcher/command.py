@@ -25,7 +25,7 @@ def main() -> int:
     """Return the exit status if no VM was started; otherwise end the process."""
     try:
         line = CommandLine(sys.argv[1:])
-        _check_options(line)
+        line.configuration.check_options()
         if not line.has(*HELP_OPTIONS) and (line.mode != NOTHING or line.has(*QUERIES)):
             _vm.exit_process(_run(line))
         return _print_help(line)
@@ -34,14 +34,6 @@ def main() -> int:
     except OSError as error:  # such as a closed pipe, or a working folder that was deleted
         print(f"Error: {error}", file=sys.stderr)
     return FAILURE
-
-
-def _check_options(line: CommandLine) -> None:
-    configuration = line.configuration
-    if configuration.unrecognized and not configuration.flags["IgnoreUnrecognizedVMOptions"]:
-        from pyjvm.launcher.usage import unrecognized_text
-
-        raise LaunchError(unrecognized_text(configuration.unrecognized[0]))
 
 
 def _run(line: CommandLine) -> int:

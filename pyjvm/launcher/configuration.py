@@ -59,6 +59,12 @@ class Configuration:
             if entry
         ]
 
+    def check_options(self) -> None:
+        if self.unrecognized and not self.flags["IgnoreUnrecognizedVMOptions"]:
+            from pyjvm.launcher.usage import unrecognized_text
+
+            raise LaunchError(unrecognized_text(self.unrecognized[0]))
+
     def complete(self) -> Library:
         """Check the whole, and work out all that was left open."""
         library = Library(self.java_home)

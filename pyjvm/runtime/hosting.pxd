@@ -37,7 +37,7 @@ cdef public enum Activity:
 cdef extern bint start_pulse(VM* vm) noexcept nogil
 cdef extern void add_host(Thread* thread, Host* host) noexcept nogil
 cdef extern void remove_host(Thread* thread) noexcept nogil
-cdef extern void set_host_deadline(VM* vm, Host* host, i64 deadline) noexcept nogil
+cdef extern void set_host_deadline(Thread* thread, i64 deadline) noexcept nogil
 # The part of a poll that is not for safepoints. True if it has thrown.
 cdef extern bint attend_to_requests(Thread* thread, Activity activity) noexcept nogil
 # As event_wait, from the VM state. Also false if it has begun to unwind. May collect.

@@ -72,9 +72,10 @@ cdef public void remove_host(Thread* thread) noexcept nogil:
     lock_release(&hosting.lock)
 
 
-cdef public void set_host_deadline(VM* vm, Host* host, i64 deadline) noexcept nogil:
-    store_release(&host.deadline, deadline)
-    event_signal(&hosting_of(vm).answered)
+cdef public void set_host_deadline(Thread* thread, i64 deadline) noexcept nogil:
+    store_release(&carrier_of(thread).host.deadline, deadline)
+    poke(carrier_of(thread))
+    event_signal(&hosting_of(thread.vm).answered)
 
 
 cdef void attend_to_host(Thread* thread, Host* host) noexcept nogil:

@@ -1,0 +1,3 @@
+from pyjvm.bridge.crossing import Machine
+
+def run_main(machine: Machine, class_name: str, arguments: list[str]) -> None: ...

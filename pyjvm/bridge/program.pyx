@@ -1,0 +1,1 @@
+"""Runs a main method in an open VM."""
