@@ -28,7 +28,7 @@ typedef struct Callback {
 } Callback;
 void enter_callback(void);
 
-#define ASSEMBLY_FUNCTION(name, body)                                                    \
+#define UNWINDABLE_FUNCTION(name, body)                                                  \
     ".pushsection .text\n.globl " name "\n.hidden " name "\n.type " name ", %function\n" \
     ".p2align 4\n" name ":\n.cfi_startproc\n" body ".cfi_endproc\n"                      \
     ".size " name ", .-" name "\n.popsection\n"

@@ -2,6 +2,6 @@
 
 cdef extern from *:
     """
-    __asm__(ASSEMBLY_FUNCTION("call_with_words", CALL_WITH_WORDS)
-            ASSEMBLY_FUNCTION("enter_callback", ENTER_CALLBACK));
+    __asm__(UNWINDABLE_FUNCTION("call_with_words", CALL_WITH_WORDS)
+            UNWINDABLE_FUNCTION("enter_callback", ENTER_CALLBACK));
     """
