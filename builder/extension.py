@@ -39,6 +39,7 @@ CFLAGS = [
 # Calls of these go to pyjvm/system/recording.pyx, so that a closed VM can give everything back.
 RECORDED_FUNCTIONS = ["malloc", "calloc", "realloc", "strdup", "free", "mmap64", "munmap"]
 REDIRECTIONS = [f"-Wl,--wrap={name}" for name in RECORDED_FUNCTIONS]
+SHARED = ["-shared", "-Wl,--build-id"]  # the cache tells builds apart by that ID
 # Pairing `cdef extern` in a .pxd with `cdef public` in its .pyx is how we get direct calls.
 EXPECTED_WARNING = re.compile(r"warning: .*previously declared as 'extern'.*\n")
 EXCERPT = re.compile(r"\nError compiling Cython file:\n-+\n.*?\n-{60}\n", re.DOTALL)
@@ -172,7 +173,7 @@ def check(sources: Sequence[Path]) -> None:
 def build(package: Path) -> None:
     """Build the extension into the folder `package`."""
     with _generated_sources() as generated:
-        _link(OBJECTS / FILE_NAME, _compile_all([*PACKAGE.rglob("*.pyx"), *generated]), "-shared")
+        _link(OBJECTS / FILE_NAME, _compile_all([*PACKAGE.rglob("*.pyx"), *generated]), *SHARED)
         _install_headers(package, generated)
         # Replaced, not overwritten: a running VM may have the old file mapped.
         fresh = shutil.copy(OBJECTS / FILE_NAME, package / f"{FILE_NAME}.new")

@@ -8,6 +8,7 @@ from operation_table cimport (
     KIND_BRANCH, KIND_SWITCH, LINK_NONE, OPERATIONS, OP_invoke, OP_multianewarray, IntrinsicInfo,
 )
 
+from pyjvm.cache.archives cimport RecordKey, add_record, find_record
 from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_NATIVE, ACC_STATIC, ACC_SYNCHRONIZED
 from pyjvm.heap.layout cimport Object
 from pyjvm.interpreter.call_sites cimport find_intrinsic
@@ -18,6 +19,7 @@ from pyjvm.interpreter.register_code cimport MODE_LEADER, switch_table, translat
 from pyjvm.runtime.calls cimport call_from_compiled, has_stack_for
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
 from pyjvm.runtime.frames cimport pop_anchor, push_anchor
+from pyjvm.runtime.loading.class_cache cimport translation_key
 from pyjvm.runtime.model cimport LINKED, UNLINKED, Anchor, Library
 from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
 from pyjvm.runtime.unloading cimport add_unload_hook
@@ -42,17 +44,25 @@ cdef void prepare_instruction(Instruction* pc, const RegisterCode* source, u32 i
     assign_handler(pc)
 
 
+cdef const RegisterCode* register_code_of(Method* method, Arena* arena) noexcept nogil:
+    cdef RecordKey key = translation_key(method)
+    cdef const void* source = find_record(key)
+    if source:
+        return <const RegisterCode*>source
+    cdef RegisterCode* made = translate(
+        method.owner.file, method.info, method.owner.needs_verification
+    )
+    add_record(key, made, made.size)
+    source = memcpy(arena_allocate(arena, made.size), made, made.size)
+    free(made)
+    return <const RegisterCode*>source
+
+
 cdef public Code* code_of(VM* vm, Method* method) noexcept nogil:
     if load_pointer(&method.code):
         return method.code
     cdef Arena* arena = &method.owner.loader.arena
-    cdef RegisterCode* made = translate(
-        method.owner.file, method.info, method.owner.needs_verification
-    )
-    cdef RegisterCode* source = <RegisterCode*>memcpy(
-        arena_allocate(arena, made.size), made, made.size
-    )
-    free(made)
+    cdef const RegisterCode* source = register_code_of(method, arena)
     cdef Code* code = <Code*>arena_allocate(arena, sizeof(Code) + source.count * sizeof(Instruction))
     cdef u32 i
     code.method = method

@@ -23,6 +23,7 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "DoEscapeAnalysis": (True, "take apart the objects that do not escape"),
     "DisabledPasses": ("", "the compiler's passes to leave out, with commas between"),
     "FinishCompilesAfterExit": (True, "let the compiler go on for some seconds after exit"),
+    "ClassCacheSize": (512 * MB, "the most that cached classes take on disk; 0 caches none"),
     "PrintCompilation": (False, "print a line for each method that changes tier"),
     "PrintGC": (False, "print a line for each collection"),
     "PrintClassLoading": (False, "print a line for each class that is loaded"),

@@ -3,14 +3,23 @@
 Unless it says otherwise, a function may run Java code, and gives NULL with an exception pending.
 """
 
+from pyjvm.cache.archives cimport RecordKey
+from pyjvm.classfile.format cimport ClassFile
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.model cimport VM, Class, Loader, Thread
 from pyjvm.system.types cimport u8
+
+# A class file that has been parsed and checked, by this process or by an earlier one.
+cdef public struct ParsedClass:
+    const ClassFile* file  # NULL if there is none
+    bint is_mapped  # otherwise its owner frees it
+    RecordKey key
 
 cdef struct Definition:
     const char* name  # the expected name, or NULL
     const u8* data
     size_t size
+    ParsedClass parsed  # if it has a file, that stands for `data`, and define_class takes it over
     const char* source  # where it came from, or NULL
     Object* protection_domain
     Object* class_data

@@ -3,14 +3,17 @@
 from libc.stdlib cimport free
 from libc.string cimport strcmp
 
+from pyjvm.cache.archives cimport RecordKey, add_record, find_record
 from pyjvm.classfile.format cimport ACC_INTERFACE, ACC_PROTECTED, text_at
 from pyjvm.classfile.verifier.interface cimport (
     ANSWER_FAILED, ANSWER_INTERFACE, ANSWER_NO, ANSWER_YES, Answer, Hierarchy, Verdict, check_types,
 )
+from pyjvm.classfile.verifier.transcripts cimport Recorder, end_recording, replay, start_recording
 from pyjvm.classfile.versions cimport JAVA_6
 from pyjvm.runtime.access cimport same_package
 from pyjvm.runtime.classes cimport load_class
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
+from pyjvm.runtime.loading.class_cache cimport verification_key
 from pyjvm.runtime.members cimport declared_method, find_field
 from pyjvm.runtime.model cimport Field, Method, class_of, is_subtype
 
@@ -103,6 +106,21 @@ cdef void fall_back(Thread* thread, Class* cls, Verdict* verdict) noexcept nogil
         throw_verdict(thread, cls, verdict)
 
 
+cdef bint check_and_keep(
+    Class* cls, Hierarchy* hierarchy, RecordKey key, Verdict* verdict
+) noexcept nogil:
+    if key.archive == NULL:
+        return check_types(cls.file, hierarchy, verdict)
+    cdef Recorder recorder
+    start_recording(&recorder, hierarchy)
+    cdef bint is_verified = check_types(cls.file, &recorder.questions, verdict)
+    if is_verified:
+        end_recording(&recorder)
+        add_record(key, recorder.transcript.data, recorder.transcript.length)
+    free(recorder.transcript.data)
+    return is_verified
+
+
 cdef public bint verify_class(Thread* thread, Class* cls) noexcept nogil:
     if cls.file.major < JAVA_6:
         return thread.vm.hooks.verify_old_class(thread, cls)
@@ -113,7 +131,12 @@ cdef public bint verify_class(Thread* thread, Class* cls) noexcept nogil:
     hierarchy.questions.is_protected = is_protected
     hierarchy.thread = thread
     hierarchy.cls = cls
-    if check_types(cls.file, &hierarchy.questions, &verdict):
+    cdef RecordKey key = verification_key(cls)
+    cdef const char* transcript = <const char*>find_record(key)
+    cdef Answer is_same = replay(transcript, &hierarchy.questions) if transcript else ANSWER_NO
+    if is_same != ANSWER_NO:
+        return is_same == ANSWER_YES
+    if check_and_keep(cls, &hierarchy.questions, key, &verdict):
         return True
     if verdict.may_infer:
         fall_back(thread, cls, &verdict)

@@ -14,6 +14,8 @@ from pyjvm.jdk.boot.state cimport BootPathEntry, boot_state
 from pyjvm.jdk.jni.environment cimport NativeScope, begin_native, end_native
 from pyjvm.jdk.libraries.loading cimport find_symbol, library_error, open_jdk_library
 from pyjvm.runtime.flags cimport flag_text
+from pyjvm.runtime.loading.class_cache cimport class_archive
+from pyjvm.runtime.loading.state cimport registry_of
 from pyjvm.runtime.model cimport VM
 from pyjvm.runtime.modules cimport boot_module_name, package_for
 from pyjvm.system.containers cimport Vector
@@ -111,11 +113,12 @@ cdef u8* read_resource(
     return read_from_image(image, module, name, size) if module else NULL
 
 
-cdef u8* read_boot_class(Thread* thread, const char* name, size_t* size) noexcept nogil:
+cdef public u8* read_module_class(
+    Thread* thread, const char* module, const char* name, size_t* size
+) noexcept nogil:
     cdef char file_name[LONGEST_PATH]
     cdef NativeScope scope
     cdef const char* location = NULL
-    cdef const char* module = boot_module_name(thread.vm, name)
     if module == NULL and boot_state(thread.vm).boot_path.count == 0:
         return NULL
     if snprintf(file_name, sizeof(file_name), "%s.class", name) >= LONGEST_PATH:
@@ -126,6 +129,10 @@ cdef u8* read_boot_class(Thread* thread, const char* name, size_t* size) noexcep
     if data and module == NULL:
         package_for(thread.vm, thread.vm.boot_loader, name).location = location
     return data
+
+
+cdef u8* read_boot_class(Thread* thread, const char* name, size_t* size) noexcept nogil:
+    return read_module_class(thread, boot_module_name(thread.vm, name), name, size)
 
 
 cdef const char* open_jars(VM* vm, Image* image) noexcept nogil:
@@ -149,14 +156,16 @@ cdef const char* open_jars(VM* vm, Image* image) noexcept nogil:
 
 cdef const char* open_image(VM* vm, Image* image) noexcept nogil:
     cdef char path[LONGEST_PATH]
+    cdef struct_stat status
     cdef i32 error = 0
     cdef void* library = open_jdk_library(vm, "libjimage.so")
     if library == NULL:
         return library_error()
     snprintf(path, sizeof(path), "%s/lib/modules", flag_text(vm, "JavaHome"))
     image.file = (<OpenFile>find_symbol(vm, library, "JIMAGE_Open"))(path, &error)
-    if image.file == NULL:
+    if image.file == NULL or stat(path, &status):
         return "the JDK's lib/modules is missing or damaged"
+    registry_of(vm).boot_archive = class_archive(vm, &status.st_size, sizeof(status.st_size))
     image.find_resource = <FindResource>find_symbol(vm, library, "JIMAGE_FindResource")
     image.read_resource = <ReadResource>find_symbol(vm, library, "JIMAGE_GetResource")
     return open_jars(vm, image) if boot_state(vm).boot_path.count else NULL

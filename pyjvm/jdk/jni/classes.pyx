@@ -1,6 +1,6 @@
 """JNI's functions for classes and objects."""
 
-from libc.string cimport strcmp
+from libc.string cimport memset, strcmp
 
 from pyjvm.classfile.format cimport ACC_INTERFACE
 from pyjvm.heap.layout cimport Object
@@ -22,11 +22,9 @@ from pyjvm.system.types cimport i32, u8
 cdef public Object* Jni_DefineClass(
     Thread* thread, const char* name, Object* loader, const u8* data, i32 size
 ) noexcept nogil:
-    cdef Definition definition = Definition(
-        name=name, data=data, size=max(size, 0), source=NULL, protection_domain=NULL,
-        class_data=NULL, lookup=NULL, is_hidden=False, is_nestmate=False, is_strong=False,
-        is_trusted=False,
-    )
+    cdef Definition definition
+    memset(&definition, 0, sizeof(definition))
+    definition.name, definition.data, definition.size = name, data, max(size, 0)
     return mirror_or_null(define_class(thread, loader_of(thread, loader), &definition))
 
 

@@ -4,6 +4,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset, strcmp
 
 from pyjvm.heap.layout cimport Object
+from pyjvm.jdk.loaders.direct cimport load_directly
 from pyjvm.runtime.classes cimport (
     Definition, define_class, find_boot_class, find_class, find_loaded_class, load_class,
     loader_of,
@@ -60,7 +61,8 @@ cdef public Object* JVM_FindLoadedClass(
 cdef public Object* Native_java_lang_ClassLoader_findLoadedClass0(
     Thread* thread, Object* self, Object* name
 ) noexcept nogil:
-    return JVM_FindLoadedClass(thread, self, name)
+    cdef Object* mirror = JVM_FindLoadedClass(thread, self, name)
+    return mirror if mirror or name == NULL else mirror_of(load_directly(thread, self, name))
 
 
 cdef public Object* JVM_FindPrimitiveClass(Thread* thread, const char* name) noexcept nogil:

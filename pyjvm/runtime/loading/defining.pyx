@@ -2,21 +2,22 @@
 
 from libc.stdio cimport fflush, printf, snprintf, stdout
 from libc.stdlib cimport free
-from libc.string cimport memset, strcmp, strlen, strncmp
+from libc.string cimport strcmp, strlen, strncmp
 
 from pyjvm.classfile.format cimport MARK_HIDDEN, ClassFile, class_name_at
-from pyjvm.classfile.parser cimport PARSE_PREVIEW, PARSE_TRUSTED, Rejection, parse_class
+from pyjvm.classfile.parser cimport PARSE_TRUSTED, Rejection, parse_class
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.access cimport same_package
-from pyjvm.runtime.classes cimport Definition, find_loaded_class, keep_alive
+from pyjvm.runtime.classes cimport Definition, ParsedClass, find_loaded_class, keep_alive
 from pyjvm.runtime.exceptions cimport is_pending, take_pending, throw_new
 from pyjvm.runtime.flags cimport flag
+from pyjvm.runtime.loading.class_cache cimport parser_flags, release_parsed
 from pyjvm.runtime.loading.constraints cimport record_definition
 from pyjvm.runtime.loading.hierarchy cimport check_final_methods, derive_supertypes
 from pyjvm.runtime.loading.layout cimport make_fields, make_methods
 from pyjvm.runtime.loading.state cimport (
-    Derivation, Registry, is_boot, is_circular, list_class, new_class, new_hidden_loader,
-    register_loader, registry_of, release_loader, state_of,
+    Derivation, Registry, is_boot, is_circular, linkage_of, list_class, new_class,
+    new_hidden_loader, register_loader, registry_of, release_loader, state_of,
 )
 from pyjvm.runtime.members cimport declared_method, offset_of
 from pyjvm.runtime.messages cimport format_message
@@ -27,7 +28,6 @@ from pyjvm.runtime.resolution cimport nest_host_of
 from pyjvm.system.atomics cimport fetch_add
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.system.memory cimport arena_allocate
-from pyjvm.system.types cimport u8
 
 cdef enum:
     HIDDEN_SUFFIX_SIZE = 20  # "+0x", 16 digits and the NUL
@@ -43,16 +43,15 @@ cdef bint is_jdk_code(VM* vm, Loader* loader, const Definition* definition) noex
             and strncmp(definition.source, "jrt:/", strlen("jrt:/")) == 0)
 
 
-cdef ClassFile* parse(Thread* thread, const Definition* definition, bint trusted) noexcept nogil:
+cdef ParsedClass parse(Thread* thread, const Definition* definition, int flags) noexcept nogil:
     cdef Rejection rejection
-    cdef int flags = PARSE_PREVIEW if registry_of(thread.vm).preview else 0
-    if trusted:
-        flags |= PARSE_TRUSTED
-    cdef ClassFile* file = parse_class(
-        definition.data, definition.size, definition.name, flags, &rejection)
-    if file == NULL:
+    cdef ParsedClass parsed = definition.parsed
+    if parsed.file == NULL:
+        parsed.file = parse_class(
+            definition.data, definition.size, definition.name, flags, &rejection)
+    if parsed.file == NULL:
         throw_new(thread, rejection.error, "%s", rejection.message)
-    return file
+    return parsed
 
 
 cdef bint name_class(Thread* thread, Class* cls, const Definition* definition) noexcept nogil:
@@ -171,16 +170,18 @@ cdef public Class* define_class(
 ) noexcept nogil:
     cdef Registry* registry = registry_of(thread.vm)
     loader = loader.names
-    cdef bint trusted = not registry.verify_boot and is_jdk_code(thread.vm, loader, definition)
-    cdef ClassFile* file = parse(thread, definition, trusted)
-    if file == NULL:
+    cdef int flags = parser_flags(thread.vm, is_jdk_code(thread.vm, loader, definition))
+    cdef bint trusted = flags & PARSE_TRUSTED
+    cdef ParsedClass parsed = parse(thread, definition, flags)
+    if parsed.file == NULL:
         return NULL
     if definition.is_hidden and not definition.is_strong:
         loader = new_hidden_loader(loader)
     cdef Class* cls = new_class(loader)
-    cls.file = file
+    cls.file = parsed.file
+    linkage_of(cls).parsed = parsed
     if not (derive(thread, cls, definition, trusted) and publish(thread, cls, definition)):
-        free(file)
+        release_parsed(&parsed)
         if loader.names != loader:
             release_loader(loader)
         return NULL
@@ -192,17 +193,10 @@ cdef public Class* define_class(
     return cls
 
 
-cdef public Class* define_boot_class(
-    Thread* thread, const char* name, const u8* data, size_t size
-) noexcept nogil:
-    cdef Definition definition
-    memset(&definition, 0, sizeof(definition))
-    definition.name = name
-    definition.data = data
-    definition.size = size
-    cdef Class* cls = define_class(thread, thread.vm.boot_loader, &definition)
+cdef public Class* define_boot_class(Thread* thread, const Definition* definition) noexcept nogil:
+    cdef Class* cls = define_class(thread, thread.vm.boot_loader, definition)
     if cls == NULL and is_pending(thread, "java/lang/LinkageError"):
-        cls = find_loaded_class(thread.vm.boot_loader, name)
+        cls = find_loaded_class(thread.vm.boot_loader, definition.name)
         if cls:
             take_pending(thread)
     return cls

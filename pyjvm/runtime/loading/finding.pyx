@@ -1,14 +1,15 @@
 """Finding a class by its name and a loader (JVMS 5.3.1 to 5.3.3)."""
 
 from libc.stdlib cimport free
-from libc.string cimport strchr, strcmp, strlen, strspn
+from libc.string cimport memset, strchr, strcmp, strlen, strspn
 
 from pyjvm.classfile.format cimport skip_type
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.calls cimport call_virtual
-from pyjvm.runtime.classes cimport array_class_of, primitive_class
+from pyjvm.runtime.classes cimport Definition, array_class_of, primitive_class
 from pyjvm.runtime.exceptions cimport is_pending, throw_caused, throw_new
 from pyjvm.runtime.initialization cimport initialize_class
+from pyjvm.runtime.loading.class_cache cimport parse_boot_class
 from pyjvm.runtime.loading.constraints cimport record_initiation
 from pyjvm.runtime.loading.state cimport (
     MOST_DIMENSIONS, Derivation, define_boot_class, is_boot, state_of,
@@ -47,11 +48,15 @@ cdef public bint is_circular(Thread* thread, Loader* loader, const char* name) n
 # In this section NULL with nothing pending means that there is no such class.
 
 cdef Class* ask_boot_loader(Thread* thread, const char* name) noexcept nogil:
-    cdef size_t size = 0
-    cdef u8* data = thread.vm.hooks.read_boot_class(thread, name, &size)
+    cdef Definition definition
+    memset(&definition, 0, sizeof(definition))
+    cdef u8* data = thread.vm.hooks.read_boot_class(thread, name, &definition.size)
     if data == NULL:
         return NULL
-    cdef Class* cls = define_boot_class(thread, name, data, size)
+    definition.name, definition.data = name, data
+    definition.parsed = parse_boot_class(
+        thread.vm, data, definition.size, boot_module_name(thread.vm, name) != NULL)
+    cdef Class* cls = define_boot_class(thread, &definition)
     free(data)
     return cls
 

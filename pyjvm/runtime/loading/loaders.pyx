@@ -10,8 +10,10 @@ from pyjvm.runtime.classes cimport array_class_of, find_boot_class
 from pyjvm.runtime.collection cimport keep_forever
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.initialization cimport link_class
+from pyjvm.runtime.loading.class_cache cimport release_parsed
 from pyjvm.runtime.loading.state cimport (
-    PRIMITIVE_COUNT, ClassLinkage, LoaderState, MirrorOffsets, Registry, is_boot, state_of,
+    PRIMITIVE_COUNT, ClassLinkage, LoaderState, MirrorOffsets, Registry, is_boot, linkage_of,
+    state_of,
 )
 from pyjvm.runtime.members cimport get_reference, offset_of
 from pyjvm.runtime.mirrors cimport create_mirror
@@ -73,7 +75,7 @@ cdef public void register_loader(VM* vm, Loader* loader) noexcept nogil:
 cdef public void release_loader(Loader* loader) noexcept nogil:
     cdef u32 i
     for i in range(loader.defined.count):
-        free(<void*>(<Class*>loader.defined.items[i]).file)
+        release_parsed(&linkage_of(<Class*>loader.defined.items[i]).parsed)
     vector_release(&loader.defined)
     table_release(&loader.classes)
     table_release(&loader.packages)

@@ -3,7 +3,9 @@
 No lock here is held across a safepoint. The registry's is taken before a Loader's.
 """
 
+from pyjvm.cache.archives cimport Archives, RecordKey
 from pyjvm.heap.layout cimport Object
+from pyjvm.runtime.classes cimport Definition, ParsedClass
 from pyjvm.runtime.model cimport VM, Class, Loader, Thread
 from pyjvm.runtime.modules cimport Module
 from pyjvm.system.containers cimport NameTable, Vector
@@ -38,9 +40,11 @@ cdef struct Registry:
     u32 backtrace_offset  # this and the next: in Throwable
     u32 depth_offset
     u32 trace_limit
+    Archives* archives  # the class cache
     bint verify_boot
     bint verify_others
     bint preview
+    RecordKey boot_archive  # for what vm.hooks.read_boot_class reads
     i64 start_nanos
     u64 defined_count
     u64 unloaded_count
@@ -48,6 +52,8 @@ cdef struct Registry:
 cdef struct LoaderState:
     Module* unnamed
     NameTable modules
+    NameTable admissions  # this and the next are for jdk.loaders.direct
+    void* class_path
     bint is_built_in  # the boot, the platform or the application class loader
     bint is_parallel_capable
     bint is_unloading
@@ -58,6 +64,7 @@ cdef struct Failure:
     Object* error
 
 cdef struct ClassLinkage:
+    ParsedClass parsed
     u16* method_index  # by Method.key and open addressing: a position in Class.methods, plus 1
     u32 method_mask
     bint declares_defaults  # an interface with a method that is neither abstract nor static
@@ -86,9 +93,7 @@ cdef extern void list_class(Class* cls) noexcept nogil
 # Throws ClassCircularityError if the thread is loading the supertypes of that class.
 cdef extern bint is_circular(Thread* thread, Loader* loader, const char* name) noexcept nogil
 # As define_class, but if another thread gets there first, its class is the result.
-cdef extern Class* define_boot_class(
-    Thread* thread, const char* name, const unsigned char* data, size_t size
-) noexcept nogil
+cdef extern Class* define_boot_class(Thread* thread, const Definition* definition) noexcept nogil
 
 
 cdef inline LoaderState* state_of(const Loader* loader) noexcept nogil:

@@ -1,0 +1,202 @@
+"""ZipFile has checked the central directory. The data and the local headers are untrusted."""
+
+from libc.stdlib cimport free
+from libc.string cimport memcmp, memcpy, memset, strlen
+from posix.unistd cimport pread
+
+from pyjvm.cache.archives cimport derived_key
+from pyjvm.heap.layout cimport array_data, array_length
+from pyjvm.jdk.jni.environment cimport NativeScope, begin_native, end_native
+from pyjvm.jdk.libraries.loading cimport find_symbol, open_jdk_library
+from pyjvm.runtime.calls cimport call_virtual
+from pyjvm.runtime.collection cimport keep_forever
+from pyjvm.runtime.loading.class_cache cimport class_archive, find_parsed, parse_and_keep
+from pyjvm.runtime.members cimport field_named, get_reference
+from pyjvm.runtime.strings cimport new_string, string_text
+from pyjvm.system.atomics cimport load_acquire, store_release
+from pyjvm.system.memory cimport reallocate
+from pyjvm.system.types cimport u16, u32, u64
+
+cdef enum:  # offsets in the headers of the zip format
+    CENTRAL_METHOD = 10
+    CENTRAL_STORED_SIZE = 20
+    CENTRAL_SIZE = 24
+    CENTRAL_NAME_LENGTH = 28
+    CENTRAL_POSITION = 42
+    CENTRAL_NAME = 46
+    LOCAL_NAME_LENGTH = 26
+    LOCAL_EXTRA_LENGTH = 28
+    LOCAL_NAME = 30
+
+cdef enum:
+    LOCAL_SIGNATURE = 0x04034B50
+    STORED = 0  # the only other method that ZipFile accepts is deflation
+    IN_ZIP64_FIELD = -1
+    LARGEST_CLASS = 16 << 20
+    END_OF_CHAIN = -1
+    ZLIB_HEADER = 0x0178  # little-endian: deflation, with the largest window
+
+# ZipFile.Source.entries is an array of these, and `next` is an index in that int[].
+cdef struct Link:
+    i32 hash
+    i32 next
+    i32 header
+
+ctypedef u8 (*Inflate)(
+    const void* stream, i64 stream_size, u8* data, i64 size, char** error
+) noexcept nogil
+
+
+cdef inline u16 zip_u16(const u8* data) noexcept nogil:
+    return data[0] | data[1] << 8
+
+
+cdef inline u32 zip_u32(const u8* data) noexcept nogil:
+    return zip_u16(data) | <u32>zip_u16(data + 2) << 16
+
+
+cdef Object* kept_reference(Thread* thread, Object* holder, const char* name) noexcept nogil:
+    cdef Object* value = get_reference(holder, name)
+    if value:
+        keep_forever(thread.vm, value)
+    return value
+
+
+cdef public void describe_jar(Thread* thread, Jar* jar, Object* file) noexcept nogil:
+    cdef Object* source = get_reference(get_reference(file, "res"), "zsrc")
+    cdef Object* descriptor = kept_reference(thread, get_reference(source, "zfile"), "fd")
+    keep_forever(thread.vm, file)
+    jar.file = file
+    jar.directory = kept_reference(thread, source, "cen")
+    jar.buckets = kept_reference(thread, source, "table")
+    jar.links = kept_reference(thread, source, "entries")
+    jar.descriptor = <const i32*>field_named(descriptor, "fd")
+    jar.start = (<i64*>field_named(source, "locpos"))[0]
+    jar.is_signed = get_reference(source, "signatureMetaNames") != NULL
+    jar.is_multi_release = call_virtual(thread, file, "isMultiRelease", "()Z").i
+
+
+# ---- Finding an entry
+
+cdef u32 name_hash(const char* name) noexcept nogil:
+    """As ZipCoder has it: String.hashCode of the name with a slash added."""
+    cdef u32 hash = 0
+    while name[0]:
+        hash = 31 * hash + name[0]
+        name += 1
+    return 31 * hash + c'/'
+
+
+cdef bint look_up(const Jar* jar, const char* name, const u8** found) noexcept nogil:
+    if jar.directory == NULL or jar.buckets == NULL or array_length(jar.buckets) == 0:
+        return False
+    cdef u32 hash = name_hash(name)
+    cdef size_t length = strlen(name)
+    cdef i32 index = (<i32*>array_data(jar.buckets))[
+        (hash & 0x7FFFFFFFU) % array_length(jar.buckets)]
+    cdef const Link* link
+    cdef const u8* header
+    while index != END_OF_CHAIN:
+        link = <const Link*>(<i32*>array_data(jar.links) + index)
+        if link.hash == <i32>hash:
+            header = <const u8*>array_data(jar.directory) + link.header
+            if (zip_u16(header + <int>CENTRAL_NAME_LENGTH) == length
+                    and memcmp(header + <int>CENTRAL_NAME, name, length) == 0):
+                found[0] = header
+            return True
+        index = link.next
+    return False
+
+
+cdef public bint find_jar_entry(
+    Thread* thread, const Jar* jar, const char* name, const u8** header
+) noexcept nogil:
+    header[0] = NULL
+    if not jar.is_multi_release:
+        return look_up(jar, name, header)
+    cdef Object* string = new_string(thread, name)
+    cdef Object* entry = call_virtual(
+        thread, jar.file, "getJarEntry", "(Ljava/lang/String;)Ljava/util/jar/JarEntry;", string
+    ).p if string else NULL
+    if thread.pending or entry == NULL:
+        return thread.pending != NULL
+    string = call_virtual(thread, entry, "getRealName", "()Ljava/lang/String;").p
+    if thread.pending:
+        return True
+    cdef char* real_name = string_text(thread.vm, string)
+    look_up(jar, real_name, header)
+    free(real_name)
+    return True
+
+
+# ---- Reading it
+
+cdef u8* read_stored(const Jar* jar, const u8* header, u32 size) noexcept nogil:
+    cdef u8 local[LOCAL_NAME]
+    cdef i64 position = jar.start + zip_u32(header + <int>CENTRAL_POSITION)
+    if pread(jar.descriptor[0], local, sizeof(local), position) != sizeof(local):
+        return NULL
+    if zip_u32(local) != LOCAL_SIGNATURE:
+        return NULL
+    position += sizeof(local) + zip_u16(&local[LOCAL_NAME_LENGTH])
+    position += zip_u16(&local[LOCAL_EXTRA_LENGTH])
+    cdef u8* stored = <u8*>reallocate(NULL, size)
+    if pread(jar.descriptor[0], stored, size, position) == size:
+        return stored
+    free(stored)
+    return NULL
+
+
+cdef bint inflate(
+    Thread* thread, const u8* stored, u32 stored_size, u8* data, u32 size
+) noexcept nogil:
+    """libzip wants zlib's header before the stream, but not the checksum after it."""
+    cdef NativeScope scope
+    cdef char* error = NULL
+    cdef u16* stream = <u16*>reallocate(NULL, sizeof(u16) + stored_size)
+    stream[0] = ZLIB_HEADER
+    memcpy(stream + 1, stored, stored_size)
+    begin_native(thread, &scope)
+    cdef void* library = open_jdk_library(thread.vm, "libzip.so")
+    cdef bint is_whole = library != NULL and (
+        <Inflate>find_symbol(thread.vm, library, "ZIP_InflateFully")
+    )(stream, sizeof(u16) + stored_size, data, size, &error)
+    end_native(thread, &scope)
+    free(stream)
+    return is_whole
+
+
+cdef RecordKey archive_of(Thread* thread, Jar* jar) noexcept nogil:
+    """Threads that race here write the same values."""
+    if not load_acquire(&jar.has_archive):
+        jar.archive = class_archive(
+            thread.vm, array_data(jar.directory), array_length(jar.directory))
+        store_release(&jar.has_archive, True)
+    return jar.archive
+
+
+cdef public ParsedClass read_jar_class(Thread* thread, Jar* jar, const u8* header) noexcept nogil:
+    cdef ParsedClass parsed
+    cdef u32 stored_size = zip_u32(header + <int>CENTRAL_STORED_SIZE)
+    cdef u32 size = zip_u32(header + <int>CENTRAL_SIZE)
+    cdef bint is_deflated = zip_u16(header + <int>CENTRAL_METHOD) != STORED
+    memset(&parsed, 0, sizeof(parsed))
+    if max(size, stored_size) > LARGEST_CLASS or not (is_deflated or size == stored_size):
+        return parsed
+    if <i32>zip_u32(header + <int>CENTRAL_POSITION) == IN_ZIP64_FIELD:
+        return parsed
+    cdef u8* stored = read_stored(jar, header, stored_size)
+    if stored == NULL:
+        return parsed
+    cdef RecordKey key = derived_key(archive_of(thread, jar), 2 * <u64>size + is_deflated)
+    cdef u8* data
+    parsed = find_parsed(thread.vm, key, stored, stored_size, False)
+    if parsed.file == NULL and not is_deflated:
+        parse_and_keep(thread.vm, &parsed, stored, size, False)
+    elif parsed.file == NULL:
+        data = <u8*>reallocate(NULL, size)
+        if inflate(thread, stored, stored_size, data, size):
+            parse_and_keep(thread.vm, &parsed, data, size, False)
+        free(data)
+    free(stored)
+    return parsed
