@@ -1,0 +1,330 @@
+"""Python values as Java values. `values` does the commonest cases without coming here."""
+
+import operator
+import os
+from collections.abc import Callable, Mapping, Sequence, Set
+from types import FunctionType, MethodType
+from typing import Any
+
+from pyjvm.bridge import buffers
+from pyjvm.bridge.arrays import filled_array
+from pyjvm.bridge.members import functional_methods
+from pyjvm.bridge.objects import ClassInfo, info_of
+from pyjvm.bridge.peer_classes import callable_class
+from pyjvm.bridge.peers import peer_of_callable
+from pyjvm.bridge.plans import BOXED, DIRECT, NARROWED, OVERFLOWS, Plan, Session
+from pyjvm.bridge.registry import find
+from pyjvm.bridge.values import plain_value, to_wrapper
+
+# JLS 5.1.2, the closest first. A double comes before a float, which would lose more digits.
+WIDENINGS = {
+    "Z": "Z",
+    "B": "BSIJDF",
+    "S": "SIJDF",
+    "C": "CIJDF",
+    "I": "IJDF",
+    "J": "JDF",
+    "F": "FD",
+    "D": "D",
+}
+INTEGER_BITS = {"B": 8, "S": 16, "I": 32, "J": 64}
+BOXES = {
+    "Z": "java/lang/Boolean",
+    "B": "java/lang/Byte",
+    "C": "java/lang/Character",
+    "S": "java/lang/Short",
+    "I": "java/lang/Integer",
+    "J": "java/lang/Long",
+    "F": "java/lang/Float",
+    "D": "java/lang/Double",
+}
+STRING = "T"  # for ClassInfo.accepts
+OTHER_BOX = BOXED + 10  # such as a Long for 1
+AS_OBJECT = BOXED + 90  # a container, where any object would do
+ELEMENT_WEIGHT = 0.4
+LAST_UNIT = "\uffff"
+CO_VARARGS = 0x4
+
+
+class Cast:
+    """A value with a Java type, which then decides among overloads. See JVM.cast."""
+
+    __slots__ = ("type", "value")
+
+    def __init__(self, value: object, target: ClassInfo) -> None:
+        self.type = target
+        self.value = convert(value, target)
+        if target.code == "L":
+            self.value = to_wrapper(self.value, target)
+        else:
+            self.value = filled_array(target.array_type, [self.value])[0]
+
+    def __repr__(self) -> str:
+        return f"({self.type.name}) {self.value!r}"
+
+
+def kind_name(value: object) -> str:
+    """What errors call the type of a value."""
+    info = value.type if isinstance(value, Cast) else info_of(type(value))
+    if info is not None and not info.is_peer:
+        return info.name
+    return "None" if value is None else type(value).__name__
+
+
+def convert(value: object, target: ClassInfo, session: Session | None = None) -> object:
+    found = plan(value, target)
+    if found is None:
+        raise TypeError(f"{kind_name(value)} cannot be converted to Java's {target.name}")
+    return found.apply(value, session or Session())
+
+
+def plan(value: object, target: ClassInfo) -> Plan | None:
+    if value is None:
+        return Plan(DIRECT) if target.code == "L" else None
+    if planner := _PLANNERS.get(type(value)):
+        return planner(value, target)
+    if hasattr(type(value), "__java__"):
+        return _plan_as(value.__java__(), target)  # type: ignore[attr-defined]
+    if info := info_of(type(value)):
+        return _plan_wrapper(value, info, target)
+    if info := info_of(value):
+        return _plan_as(info.mirror, target)
+    for kind, exact in _EXACT_VALUES.items():
+        if isinstance(value, kind):
+            return _plan_as(exact(value), target)
+    if (view := buffers.view_of(value)) is not None:
+        return _plan_buffer(value, view, target)
+    return _plan_by_protocol(value, target)
+
+
+def _plan_as(substitute: object, target: ClassInfo, surcharge: int = 0) -> Plan | None:
+    found = plan(substitute, target)
+    return found and Plan(found.cost + surcharge, lambda session: found.apply(substitute, session))
+
+
+def _plan_by_protocol(value: Any, target: ClassInfo) -> Plan | None:
+    if hasattr(type(value), "__index__"):
+        return _plan_as(operator.index(value), target)
+    if target.code != "L":
+        return None
+    if isinstance(value, os.PathLike):
+        return _plan_path(value, target)
+    if isinstance(value, Mapping):
+        return _plan_mapping(value, target)
+    if isinstance(value, Set):
+        return _plan_collection(value, target, "java/util/LinkedHashSet")
+    if isinstance(value, Sequence):
+        return _plan_sequence(value, target)
+    return _plan_callable(value, target) if callable(value) else None
+
+
+# ---- Numbers and text
+
+
+def _primitive_cost(code: str, target: ClassInfo) -> int | None:
+    """For a value that has the primitive type `code` in Java."""
+    if target.code in WIDENINGS[code]:
+        return DIRECT + WIDENINGS[code].index(target.code)
+    return BOXED if target.accepts(code) else None
+
+
+def _fits(number: int, code: str) -> bool:
+    return (number if number >= 0 else ~number).bit_length() < INTEGER_BITS[code]
+
+
+def _plan_int(number: int, target: ClassInfo) -> Plan | None:
+    is_int = _fits(number, "I") and not (target.code == "L" and target.realm.boxes_ints_as_long)
+    cost = _primitive_cost("I" if is_int else "J", target)
+    if cost is not None and _fits(number, "J"):
+        return Plan(cost)
+    if target.internal_name == "java/math/BigInteger":
+        return Plan(OTHER_BOX + len(BOXES), lambda _: target.python(f"{number:x}", 16))
+    code = target.boxed_code or target.code
+    if code not in "BSIJFD":
+        return None if cost is None else Plan(OVERFLOWS)
+    if code in INTEGER_BITS and not _fits(number, code):
+        return Plan(OVERFLOWS)
+    rank = "IJDFSB".index(code)
+    if code in "SB" or not _fits(number, "J"):
+        return Plan(NARROWED + rank + (len(BOXES) if target.boxed_code else 0))
+    return Plan(OTHER_BOX + rank)
+
+
+def _plan_narrowing(cost: int | None, code: str, target: ClassInfo) -> Plan | None:
+    if cost is not None:
+        return Plan(cost)
+    if code in (target.code, target.boxed_code):
+        return Plan(NARROWED + (target.code != code))
+    return None
+
+
+def _plan_float(_: float, target: ClassInfo) -> Plan | None:
+    return _plan_narrowing(_primitive_cost("D", target), "F", target)
+
+
+def _plan_bool(_: bool, target: ClassInfo) -> Plan | None:
+    cost = _primitive_cost("Z", target)
+    return None if cost is None else Plan(cost)
+
+
+def _plan_str(text: str, target: ClassInfo) -> Plan | None:
+    if target.accepts(STRING):
+        return Plan(DIRECT)
+    return _plan_narrowing(None, "C", target) if len(text) == 1 and text <= LAST_UNIT else None
+
+
+def _plan_primitive(value: Any, code: str, target: ClassInfo) -> Plan | None:
+    """For a value whose primitive type is settled."""
+    cost = _primitive_cost(code, target)
+    if cost is None:
+        return None
+    if target.code == "L":
+        return Plan(cost, lambda _: to_wrapper(value, find(target.realm, BOXES[code])))
+    return Plan(cost, lambda _: ord(value) if code == "C" and target.code != "C" else value)
+
+
+def _plan_cast(cast: Cast, target: ClassInfo) -> Plan | None:
+    if cast.type.code != "L":
+        return _plan_primitive(cast.value, cast.type.code, target)
+    found = _plan_wrapper(cast.value, cast.type, target)
+    return found and Plan(found.cost, lambda session: found.apply(cast.value, session))
+
+
+def _plan_wrapper(wrapper: object, info: ClassInfo, target: ClassInfo) -> Plan | None:
+    if info.is_subtype_of(target):
+        return Plan(DIRECT)
+    if info.realm is not target.realm:
+        info.realm.check_open()
+        raise TypeError(f"this {kind_name(wrapper)} belongs to another VM")
+    if info.boxed_code and target.code != "L" and wrapper is not None:
+        found = _plan_primitive(plain_value(wrapper), info.boxed_code, target)
+        return found and Plan(BOXED + found.cost, found.make)
+    return None
+
+
+# ---- Containers
+
+
+def _representatives(items: Sequence[Any]) -> Sequence[object]:
+    """A few of the items, which suit a type only if all of them do."""
+    kinds = set(map(type, items))
+    if kinds == {float}:
+        return items[:1]
+    if kinds == {int}:
+        return min(items), max(items)
+    if kinds == {str}:
+        return min(items), max(items), max(items, key=len)
+    return items
+
+
+def _plan_array(items: Sequence[object], target: ClassInfo, element: ClassInfo) -> Plan | None:
+    worst: float = DIRECT
+    for item in _representatives(items):
+        found = plan(item, element)
+        if found is None:
+            return None
+        worst = max(worst, found.cost)
+    # After the collections, before Object, and in the order that the elements have by themselves.
+    cost = worst if worst >= NARROWED else BOXED + 1 + worst * ELEMENT_WEIGHT
+    return Plan(cost, lambda _: filled_array(target, items))
+
+
+def _container_cost(target: ClassInfo, made: str) -> int | None:
+    if not find(target.realm, made).is_subtype_of(target):
+        return None
+    return AS_OBJECT if target.accepts(STRING) else BOXED
+
+
+def _plan_collection(items: Any, target: ClassInfo, made: str) -> Plan | None:
+    def make(_: Session) -> object:
+        elements = filled_array(find(target.realm, "[Ljava/lang/Object;"), items)
+        collection = find(target.realm, made).python()
+        collection.addAll(find(target.realm, "java/util/Arrays").python.asList(elements))
+        return collection
+
+    cost = _container_cost(target, made)
+    return None if cost is None else Plan(cost, make)
+
+
+def _plan_sequence(items: Sequence[object], target: ClassInfo) -> Plan | None:
+    if element := target.component:
+        return _plan_array(items, target, element)
+    return _plan_collection(items, target, "java/util/ArrayList")
+
+
+def _plan_mapping(mapping: Mapping[object, object], target: ClassInfo) -> Plan | None:
+    def make(_: Session) -> object:
+        made = find(target.realm, "java/util/LinkedHashMap").python()
+        for key, value in mapping.items():
+            made.put(key, value)
+        return made
+
+    cost = _container_cost(target, "java/util/LinkedHashMap")
+    return None if cost is None else Plan(cost, make)
+
+
+def _plan_buffer(value: Any, view: memoryview, target: ClassInfo) -> Plan | None:
+    code = buffers.element_code(view)
+    if view.ndim == 0:  # one of NumPy's scalars
+        if not hasattr(value, "item"):
+            return None
+        typed = _plan_primitive(value.item(), code, target) if code and code in "ZFD" else None
+        return typed or _plan_as(value.item(), target)
+    if code and (found := buffers.plan_copy(value, view, code, target)):
+        return found
+    if target.code != "L" or not hasattr(value, "tolist"):
+        return None
+    found = _plan_as(value.tolist(), target, NARROWED - BOXED)
+    if found and target.component and not view.readonly:
+        return buffers.with_write_back(value, found)
+    return found
+
+
+def _plan_path(path: os.PathLike[Any], target: ClassInfo) -> Plan | None:
+    file = find(target.realm, "java/io/File")
+    if target is file:
+        return Plan(BOXED + 1, lambda _: file.python(os.fsdecode(path)))
+    if target.internal_name in ("java/nio/file/Path", "java/lang/Object"):
+        return Plan(BOXED, lambda _: file.python(os.fsdecode(path)).toPath())
+    return None
+
+
+# ---- Callables
+
+
+def _takes(function: object, count: int) -> bool:
+    """Whether it can be called with so many arguments. Where that is unknown, it may."""
+    if isinstance(function, MethodType):
+        return _takes(function.__func__, count + 1)
+    if not isinstance(function, FunctionType):
+        return True
+    most = function.__code__.co_argcount
+    fewest = most - len(function.__defaults__ or ())
+    return fewest <= count and (count <= most or bool(function.__code__.co_flags & CO_VARARGS))
+
+
+def _plan_callable(function: Callable[..., object], target: ClassInfo) -> Plan | None:
+    methods = functional_methods(target)
+    if not methods or not _takes(function, methods[0].count):
+        return None
+    drops_result = methods[0].descriptor.endswith(")V")
+    return Plan(BOXED + drops_result, lambda _: peer_of_callable(callable_class(target), function))
+
+
+_PLANNERS: dict[type, Callable[[Any, ClassInfo], Plan | None]] = {
+    int: _plan_int,
+    float: _plan_float,
+    bool: _plan_bool,
+    str: _plan_str,
+    list: _plan_sequence,
+    tuple: _plan_sequence,
+    dict: _plan_mapping,
+    FunctionType: _plan_callable,
+    Cast: _plan_cast,
+}
+# For subclasses, such as IntEnum and numpy.float64.
+_EXACT_VALUES: dict[type, Callable[[Any], object]] = {
+    int: int.__index__,
+    float: float.__float__,
+    str: str.__str__,
+}
