@@ -154,3 +154,28 @@ def test_the_worker_ends_soon_after_the_program(cold_pyjvm, tmp_path, hot):
     while any(map(mentions_cache, Path("/proc").glob("[0-9]*/cmdline"))):
         assert time.monotonic() < deadline
         time.sleep(0.1)
+
+
+EXTRA_PASS = """
+from pyjvm.jit.ir import number
+
+def run(graph, facts):
+    if facts.name(0) == "Other::weigh":
+        graph.blocks[-1].nodes[-1].inputs = [number("I", %d)]
+"""
+
+
+def test_a_pass_of_the_users_own_runs_and_editing_it_is_a_miss(cold_pyjvm, tmp_path, hot):
+    file, sums = tmp_path / "extra.py", []
+    for result in (1000, 2000):
+        file.write_text(EXTRA_PASS % result)
+        options = (f"-XX:ExtraPass={file}", "-XX:DisabledPasses=inlining")
+        sums.append(int(answer(cold_pyjvm(*BATCH, *options, *hot))[0].split()[1]))
+    assert 50_000 * 1000 < sums[1] - sums[0] <= 60_000 * 1000
+
+
+@pytest.mark.parametrize("option", ["-XX:ExtraPass=missing.py", "-XX:DisabledPasses=missing"])
+def test_the_log_names_an_option_that_stops_the_compiler(cold_pyjvm, hotspot, hot, option):
+    result = cold_pyjvm(*BATCH, option, *hot)
+    assert f"not compiled: {option.partition('=')[0]}" in result.stdout
+    assert answer(result) == answer(hotspot(*hot))

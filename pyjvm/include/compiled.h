@@ -81,6 +81,17 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
         release_fence(); \
     } else SLOW(site, failed, result = HELPER(new_array)(t, id, count))
 
+#define ARRAY_MEMORY(name, count, shift) u64 name[(ARRAY_DATA + ((count) << (shift)) + 7) / 8]
+/* The asms hide what the memory was declared as. */
+#define STACK_ARRAY(memory, id, count) ({ \
+    Object *array_ = (Object *)memory; \
+    __asm__ volatile("" ::: "memory"); \
+    __builtin_memset(memory, 0, sizeof memory); \
+    __asm__ volatile("" : "+r"(array_) :: "memory"); \
+    array_->class_id = id; \
+    LENGTH(array_) = count; \
+    array_; })
+
 #define NEW_MULTI_ARRAY(result, id, site, failed, ...) { \
     i32 lengths_[] = {__VA_ARGS__}; \
     SLOW(site, failed, result = HELPER(new_multi_array)(t, id, sizeof lengths_ / 4, lengths_)) }
@@ -92,6 +103,13 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
 #define IS_OVERRIDDEN(method) (*(volatile u8 *)&((Method *)(method))->overridden)
 #define STRING_UNIT(bytes, coder, index) \
     ((coder) ? RAW(u16, bytes, ARRAY_DATA + 2 * (u64)(u32)(index)) : (u8)ELEMENT(i8, bytes, index))
+
+/* For -XX:+DeoptimizeRandom: true one time in 256. */
+static __attribute__((noinline, unused)) int is_chosen(Thread *t) {
+    u32 next = t->random * 1664525 + 1013904223;
+    t->random = next ? next : 1;
+    return next >> 24 == 0;
+}
 
 OUT_OF_LINE int implements(const Class *cls, u32 id) { return has_secondary(cls, id); }
 OUT_OF_LINE int is_subtype_slow(const Class *sub, const Class *sup) { return is_subtype(sub, sup); }

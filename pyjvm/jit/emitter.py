@@ -62,7 +62,7 @@ class _Emitter:
         if op in (ops.INSTANCE_OF, ops.CASTABLE):
             return op.template.format(*inputs, k=k, depth=self.facts.advice(Probe.DEPTH, k))
         if not op.throws:
-            return op.template.format(*inputs, k=k)
+            return op.template.format(*inputs, k=k, result=self.variables.get(node))
         return op.template.format(
             *inputs,
             k=k,
@@ -151,6 +151,14 @@ class _Emitter:
         if self.exit_code:
             yield "deoptimize: DEOPTIMIZE(exit, passed);"
 
+    def declarations(self) -> Iterator[str]:
+        yield f"u64 passed[{self.passed_count}]; u32 exit;"
+        for node, name in self.variables.items():
+            yield f"{C_TYPES[node.type]} {name};"
+            if node.op is ops.STACK_ARRAY:
+                shift = self.facts.advice(Probe.ELEMENT_SHIFT, node.k)
+                yield f"ARRAY_MEMORY({name}_memory, {node.inputs[0].k}, {shift});"
+
     def function(self) -> Function:
         body = list(self.body())
         parameters = "".join(f", u64 a{i}" for i in range(len(parameter_types(self.facts))))
@@ -158,8 +166,7 @@ class _Emitter:
             parameters = ", const u64 *slots"
         lines = [
             f"METHOD_CODE u64 SELF(Thread *t{parameters}) {{",
-            f"u64 passed[{self.passed_count}]; u32 exit;",
-            *(f"{C_TYPES[node.type]} {name};" for node, name in self.variables.items()),
+            *self.declarations(),
             *body,
             "}",
         ]

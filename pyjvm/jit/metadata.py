@@ -15,7 +15,7 @@ import struct
 from collections.abc import Iterator
 from itertools import chain
 
-from pyjvm.jit.ir import Node, Site, State
+from pyjvm.jit.ir import WHOLE_ARRAY, Node, Site, State
 from pyjvm.jit.knowledge import ARRAY_DATA
 from pyjvm.jit.operations import NUMBER, STORAGE_SIZES, VIRTUAL
 from pyjvm.jit.request import Facts
@@ -28,6 +28,9 @@ def _destinations(state: State) -> Iterator[tuple[int, int, int]]:
     for index, frame in enumerate(state.frames):
         yield from ((Limit.FRAME_SLOT, index, slot) for slot in frame.slots)
     for index, removed in enumerate(state.objects):
+        if removed.places == (WHOLE_ARRAY,):
+            yield Limit.ELEMENTS, index, 0
+            continue
         for storage, at in removed.places:
             size = STORAGE_SIZES[storage]
             offset = at if removed.length < 0 else ARRAY_DATA + at * size
@@ -70,6 +73,8 @@ def encode_variant(facts: Facts, words: list[int], module: int, unit: int) -> by
     words = words + [0] * (len(words) % 2)
     body = b"".join(FACT.pack(*fact) for fact in facts.relied)
     body += struct.pack(f"<{len(failures)}Q{len(words)}i", *failures, *words)
+    remarks = "".join(f"{'':15}{line}\n" for line in facts.remarks).encode()
+    body += remarks + bytes(8 - len(remarks) % 8)
     counts = len(facts.symbols), len(facts.relied), len(failures), len(words)
     size = VARIANT.size + len(body)
     return VARIANT.pack(module, unit, size, request.osr_step, request.level, *counts) + body

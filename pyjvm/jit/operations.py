@@ -152,6 +152,7 @@ STORABLE = _condition("storable", "!{1} || is_storable({0}, {1})", Effect.DERIVE
 UNIQUE = _condition("unique", "!IS_OVERRIDDEN(LINK[{k}])")
 IS_PENDING = _condition("is_pending", "UNLIKELY(t->pending)", Effect.READ)
 IS_UNWINDING = _condition("is_unwinding", "t->unwinding", Effect.READ)
+IS_CHOSEN = _condition("is_chosen", "is_chosen(t)", Effect.READ)  # at random
 
 ASSUME_NON_NULL = _define(Op("assume_non_null", "", "", Effect.CHECK))
 BYTE_MASK = _define(Op("byte_mask", "I", "narrow_for({0}, -1)", Effect.DERIVED))
@@ -162,6 +163,10 @@ PENDING = _define(Op("pending", "L", "t->pending", Effect.READ))
 SET_PENDING = _define(Op("set_pending", "", "t->pending = {0}", Effect.BARRIER))
 PUBLISH = _define(Op("publish", "", "release_fence()", Effect.INITIALIZE))
 KEEP = _define(Op("keep", "", "KEEP({0})", Effect.BARRIER))
+FENCE = _define(Op("fence", "", "", Effect.BARRIER))
+STACK_ARRAY = _define(
+    Op("stack_array", "L", "STACK_ARRAY({result}_memory, LINK[{k}], {0})", Effect.ALLOCATE)
+)
 
 NEW = _throwing("new", "L", "NEW({result}, LINK[{k}], {size}, {site}, {failed})", Effect.ALLOCATE)
 NEW_FINALIZED = _throwing("new_finalized", "L", NEW.template)

@@ -1,6 +1,8 @@
 """From a request to optimised IR. C1 and C2 are two lists of the same passes."""
 
-from collections.abc import Callable, Collection
+import runpy
+from collections.abc import Callable
+from functools import cache
 
 from pyjvm.jit.frontend.inlining import C2_LEVEL
 from pyjvm.jit.frontend.translation import build_graph
@@ -10,21 +12,59 @@ from pyjvm.jit.passes.dead_code import remove_dead_code
 from pyjvm.jit.passes.escape import replace_allocations
 from pyjvm.jit.passes.hoisting import hoist_invariants
 from pyjvm.jit.passes.redundancy import remove_redundancy
-from pyjvm.jit.request import Facts
+from pyjvm.jit.passes.stack_allocation import allocate_on_stack
+from pyjvm.jit.request import Facts, RefusedError, Request
 
-PASSES: dict[str, Callable[[Graph, Facts], None]] = {
+Pass = Callable[[Graph, Facts], None]
+
+
+@cache
+def _load_pass(path: str) -> Pass:
+    try:
+        run: Pass = runpy.run_path(path)["run"]
+    except Exception as error:
+        raise RefusedError(f"-XX:ExtraPass gives no function run: {error!r}") from error
+    return run
+
+
+def run_extra_pass(graph: Graph, facts: Facts) -> None:
+    """The user's own, if there is one."""
+    if path := facts.request.options.get("ExtraPass"):
+        _load_pass(path)(graph, facts)
+
+
+PASSES: dict[str, Pass] = {
     "redundancy": remove_redundancy,
     "escape": replace_allocations,
     "hoisting": hoist_invariants,
     "counted_loops": optimize_counted_loops,
+    "extra": run_extra_pass,
     "dead_code": remove_dead_code,
+    "stack_allocation": allocate_on_stack,
 }
-C1 = ["redundancy", "dead_code"]
-C2 = ["redundancy", "escape", "redundancy", "hoisting", "counted_loops", "redundancy", "dead_code"]
+C1 = ["redundancy", "extra", "dead_code"]
+C2 = [
+    *["redundancy", "escape", "redundancy", "hoisting", "counted_loops", "redundancy"],
+    *["extra", "dead_code", "stack_allocation"],
+]
+SWITCHES = {
+    "DoEscapeAnalysis": ["escape", "stack_allocation"],
+    "EliminateAllocations": ["escape"],
+    "UseStackAllocation": ["stack_allocation"],
+}
 
 
-def optimize(facts: Facts, disabled: Collection[str] = ()) -> Graph:
-    """`disabled` names passes to leave out, and perhaps "inlining"."""
+def _disabled(request: Request) -> set[str]:
+    names = set(request.options.get("DisabledPasses", "").split(",")) - {""}
+    if unknown := names - {*PASSES, "inlining"}:
+        raise RefusedError(f"-XX:DisabledPasses names no pass: {', '.join(sorted(unknown))}")
+    switched_off = (switch for switch in SWITCHES if not request.is_on(switch, default=True))
+    return names.union(*(SWITCHES[switch] for switch in switched_off))
+
+
+def optimize(facts: Facts) -> Graph:
+    """Translate, and run the passes that the request's level and options ask for."""
+    disabled = _disabled(facts.request)
     graph = build_graph(facts, inlines="inlining" not in disabled)
     for name in C2 if facts.request.level >= C2_LEVEL else C1:
         if name not in disabled:

@@ -1,7 +1,9 @@
 """A compile request, and the facts that the compiler takes from it. See tiering/protocol.py."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pyjvm.tiering.protocol import OBSERVATION, REQUEST_HEADER, Check, Limit, Probe
 
@@ -24,6 +26,16 @@ class Request:
     level: int = 4
     answers: dict[tuple[int, int, int], int] = field(default_factory=dict)
     texts: dict[tuple[int, int], bytes] = field(default_factory=dict)
+
+    @cached_property
+    def options(self) -> dict[str, str]:
+        """The flags that steer the compiler. A switch is "0" or "1"."""
+        lines = os.fsdecode(self.texts.get((Probe.OPTIONS, self.root), b"")).splitlines()
+        return {name: value for name, _, value in (line.partition("=") for line in lines)}
+
+    def is_on(self, switch: str, default: bool = False) -> bool:
+        """The value of one of those flags."""
+        return self.options[switch] == "1" if switch in self.options else default
 
     @property
     def failures(self) -> list[int]:
@@ -66,6 +78,7 @@ class Facts:
         self._slots = {request.root: ROOT}
         # Each is (probe, check, subject, argument, value), in an order that can be replayed.
         self.relied: dict[tuple[int, int, int, int, int], None] = {}
+        self.remarks: list[str] = []
 
     def peek(self, probe: Probe, subject: int, argument: int = 0) -> int | None:
         """The answer, if the VM gave one. Nothing checks it again."""
@@ -126,3 +139,10 @@ class Facts:
     def name(self, method: int) -> str:
         """As `pkg/Class::name`."""
         return self.text(Probe.NAME, method).decode(errors="replace")
+
+    def remark(self, switch: str, frames: tuple[tuple[int, int], ...], text: str) -> None:
+        """If the switch is on, have a line about a site printed when the code is installed."""
+        if self.request.is_on(switch):
+            method, bci = frames[0]
+            line = f"{'  ' * (len(frames) - 1)}{self.name(method)} @ {bci}  {text}"
+            self.remarks.append(line.replace("/", "."))

@@ -13,7 +13,6 @@ import shutil
 import signal
 import socket
 import sys
-from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,8 +55,8 @@ def _dump(facts: Facts, graph: Graph, function: Function) -> None:
 class Compiler:
     """Turns batches of requests into modules and entries in a store."""
 
-    def __init__(self, store: Store, disabled: Collection[str] = ()) -> None:
-        self.store, self.disabled = store, disabled
+    def __init__(self, store: Store) -> None:
+        self.store = store
         self.toolchain = Toolchain(store.folder)
 
     def compile(self, requests: list[Request]) -> list[Job]:
@@ -77,7 +76,7 @@ class Compiler:
     def _translate(self, request: Request) -> Job:
         job = Job(Facts(request))
         try:
-            graph = optimize(job.facts, self.disabled)
+            graph = optimize(job.facts)
             job.function = emit_function(graph, job.facts)
             _dump(job.facts, graph, job.function)
         except RefusedError as refusal:
@@ -128,7 +127,7 @@ def serve(compiler: Compiler, channel: socket.socket) -> None:
             return
 
 
-def main(folder: str, is_temporary: str, disabled: str) -> None:
+def main(folder: str, is_temporary: str) -> None:
     """Let go of the user's terminal and files, and serve."""
     os.setsid()
     os.closerange(FIRST_INHERITED, os.sysconf("SC_OPEN_MAX"))
@@ -137,7 +136,7 @@ def main(folder: str, is_temporary: str, disabled: str) -> None:
     store = Store(Path(folder))
     try:
         with contextlib.suppress(ConnectionError):
-            serve(Compiler(store, disabled.split(",")), socket.socket(fileno=SOCKET))
+            serve(Compiler(store), socket.socket(fileno=SOCKET))
     finally:
         if int(is_temporary):
             shutil.rmtree(folder)

@@ -27,8 +27,8 @@ _NAMES = """
     CompileCommand CompileCommandFile CompileOnly CompileThresholdScaling CompilerDirectivesFile
     CompilerThreadStackSize CompressedClassSpaceSize ConcGCThreads ContendedPaddingWidth
     CreateCoredumpOnCrash DebugNonSafepoints DisableAttachMechanism DisableIntrinsic
-    DisplayVMOutputToStderr DisplayVMOutputToStdout DoEscapeAnalysis DontCompileHugeMethods
-    DumpLoadedClassList EliminateAllocations EliminateAutoBox EliminateLocks EnableContended
+    DisplayVMOutputToStderr DisplayVMOutputToStdout DontCompileHugeMethods
+    DumpLoadedClassList EliminateAutoBox EnableContended
     EnableDynamicAgentLoading EnableJVMCI EnableJVMCIProduct ErgoHeapSizeLimit ErrorFile
     ErrorFileToStderr ErrorFileToStdout ExplicitGCInvokesConcurrent ExtensiveErrorReports
     FreqInlineSize GCCardSizeInBytes GCHeapFreeLimit GCLockerRetryAllocationCount
@@ -49,7 +49,7 @@ _NAMES = """
     PerBytecodeRecompilationCutoff PerMethodRecompilationCutoff PerMethodTrapLimit
     PerfDisableSharedMem PreserveFramePointer PretenureSizeThreshold PrintAssembly
     PrintCodeCache PrintCommandLineFlags PrintConcurrentLocks
-    PrintExtendedThreadInfo PrintInlining PrintNMTStatistics PrintStringTableStatistics
+    PrintExtendedThreadInfo PrintNMTStatistics PrintStringTableStatistics
     PrintVMOptions PrintWarnings ProfileInterpreter ProfiledCodeHeapSize RangeCheckElimination
     ReservedCodeCacheSize ResizePLAB ResizeTLAB RestrictContended RestrictReservedStack
     SafepointTimeout SafepointTimeoutDelay ScavengeBeforeFullGC SegmentedCodeCache

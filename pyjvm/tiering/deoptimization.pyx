@@ -1,19 +1,24 @@
 """Deoptimisation and OSR. jit/metadata.py describes the words of an exit."""
 
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from tiering_protocol cimport LIMIT_FRAME_SLOT, LIMIT_REFERENCE, LIMIT_STEP_BITS
+from tiering_protocol cimport LIMIT_ELEMENTS, LIMIT_FRAME_SLOT, LIMIT_REFERENCE, LIMIT_STEP_BITS
 
-from pyjvm.heap.layout cimport Object, expand, field_address
+from pyjvm.heap.layout cimport (
+    SHAPE_REFERENCE_ARRAY, Object, Shape, array_data, array_length, expand, field_address, shape_of,
+)
 from pyjvm.interpreter.entries cimport code_of
 from pyjvm.interpreter.loop cimport run_frames
 from pyjvm.runtime.allocation cimport new_array, new_instance
-from pyjvm.runtime.exceptions cimport take_pending, throw_stack_overflow
+from pyjvm.runtime.arrays cimport copy_references
+from pyjvm.runtime.exceptions cimport take_pending
 from pyjvm.runtime.frames cimport own_frame, pop_anchor, push_compiled_anchor
 from pyjvm.runtime.model cimport (
     Anchor, Class, Code, FrameHeader, Instruction, Method, header_of, store_reference,
 )
 from pyjvm.runtime.monitors cimport monitor_enter
+from pyjvm.system.memory cimport allocate
 from pyjvm.system.types cimport i32
 from pyjvm.tiering.policy cimport note_deoptimization, note_failed_hoisting
 from pyjvm.tiering.probes cimport method_fingerprint
@@ -21,6 +26,9 @@ from pyjvm.tiering.state cimport Replacement, words_of
 
 cdef extern from * nogil:
     void* alloca "__builtin_alloca"(size_t size)
+
+cdef enum:
+    SPARE_STACK_SLACK = 4 << 10  # as above any frame_limit, for the arguments of a call
 
 ctypedef u64 (*OsrEntry)(Thread* thread, Value* slots) noexcept nogil
 
@@ -86,26 +94,46 @@ cdef bint make_objects(Thread* thread, const Exit* exit, Object** objects) noexc
     return True
 
 
-cdef Instruction* make_frames(Thread* thread, const Exit* exit, Value** frames) noexcept nogil:
-    """Gives where the newest goes on, or NULL with StackOverflowError pending."""
-    cdef Value* fp = <Value*>(<FrameHeader*>thread.anchor.free + 1)
+cdef inline Code* code_at(Thread* thread, const Exit* exit, int frame) noexcept nogil:
+    return code_of(thread.vm, <Method*>exit.links[exit.frames[frame].method])
+
+
+cdef size_t size_of_frames(Thread* thread, const Exit* exit) noexcept nogil:
+    """Or a little more. A method's `enter` has the size of its frame."""
+    cdef size_t size = sizeof(FrameHeader)
+    cdef int i
+    for i in range(exit.frame_count):
+        size += code_at(thread, exit, i).instructions[0].b
+    return size
+
+
+cdef Instruction* make_frames(
+    Thread* thread, const Exit* exit, void* start, Value** frames
+) noexcept nogil:
+    """Gives where the newest goes on."""
+    cdef Value* fp = <Value*>(<FrameHeader*>start + 1)
     cdef Instruction* pc = NULL
     cdef Code* code
     cdef int i
     for i in range(exit.frame_count):
-        code = code_of(thread.vm, <Method*>exit.links[exit.frames[i].method])
+        code = code_at(thread, exit, i)
         if pc:
             fp = <Value*>(<char*>fp + pc.a)
-        # `enter` has the size of the frame.
-        if <char*>fp + code.instructions[0].b > thread.frame_limit:
-            throw_stack_overflow(thread)
-            return NULL
         memset(fp, 0, code.instructions[0].b)
         header_of(fp).code = code
         header_of(fp).caller = pc
         frames[i] = fp
         pc = &code.instructions[exit.frames[i].step]
     return pc
+
+
+cdef void copy_elements(Thread* thread, Object* array, const Object* original) noexcept nogil:
+    cdef const Shape* shape = shape_of(array)
+    cdef size_t length = array_length(array)
+    if shape.kind == SHAPE_REFERENCE_ARRAY:
+        copy_references(thread, <u32*>array_data(array), <u32*>array_data(original), length)
+    else:
+        memcpy(array_data(array), array_data(original), length << shape.element_shift)
 
 
 cdef void move_values(
@@ -119,10 +147,39 @@ cdef void move_values(
         bits = passed[move.source] if move.source >= 0 else <u64>objects[~move.source]
         if move.width == LIMIT_FRAME_SLOT:
             frames[move.holder][move.position].bits = bits
+        elif move.width == LIMIT_ELEMENTS:
+            copy_elements(thread, objects[move.holder], <Object*>bits)
         elif move.width == LIMIT_REFERENCE:
             store_reference(thread, objects[move.holder], move.position, <Object*>bits)
         else:
             memcpy(field_address(objects[move.holder], move.position), &bits, move.width)
+
+
+cdef u64 run_exit(
+    Thread* thread, const Exit* exit, const u64* passed, Object** objects, Replacement* replacement
+) noexcept nogil:
+    """Handlers must run even when the frame stack is full. The frames then get a block of their
+    own, in which any call overflows."""
+    cdef Value** frames = <Value**>alloca(exit.frame_count * sizeof(Value*))
+    cdef size_t size = size_of_frames(thread, exit)
+    cdef char* limit = thread.frame_limit
+    cdef char* start = <char*>thread.anchor.free
+    cdef void* spare = NULL
+    if start + size > limit:
+        spare = start = <char*>allocate(size + SPARE_STACK_SLACK)
+        thread.frame_limit = start + size
+    cdef Instruction* pc = make_frames(thread, exit, start, frames)
+    move_values(thread, exit, passed, objects, frames)
+    if replacement:  # which may read the first frame later
+        free(replacement.spare_stack)
+        replacement.spare_stack = spare
+        replacement.rebuilt = frames[0]
+    run_frames(thread, frames[0], frames[exit.frame_count - 1], pc)
+    cdef u64 result = frames[0].bits
+    thread.frame_limit = limit
+    if not replacement:
+        free(spare)
+    return result
 
 
 cdef u64 loop_of(const Exit* exit) noexcept nogil:
@@ -137,8 +194,6 @@ cdef public u64 deoptimize(
     cdef Exit exit = read_exit(unit, offset)
     # On the stack, where the collector finds them. The last keeps the unit's class alive.
     cdef Object** objects = <Object**>alloca((exit.object_count + 1) * sizeof(Object*))
-    cdef Value** frames = <Value**>alloca(exit.frame_count * sizeof(Value*))
-    cdef Instruction* pc = NULL
     cdef u64 result = 0
     cdef Anchor anchor
     objects[exit.object_count] = unit.method.owner.shape.mirror
@@ -147,13 +202,10 @@ cdef public u64 deoptimize(
     if exit.is_hoisted:
         note_failed_hoisting(thread.vm, unit, loop_of(&exit))
     if make_objects(thread, &exit, objects):
-        pc = make_frames(thread, &exit, frames)
-    if pc:
-        move_values(thread, &exit, passed, objects, frames)
-        if unit.variant.osr_step:
-            (<Replacement*>thread.tiering).rebuilt = frames[0]
-        run_frames(thread, frames[0], frames[exit.frame_count - 1], pc)
-        result = frames[0].bits
+        result = run_exit(
+            thread, &exit, passed, objects,
+            <Replacement*>thread.tiering if unit.variant.osr_step else NULL,
+        )
         # Only now does the profile show what the code lacked.
         note_deoptimization(thread.vm, unit)
     pop_anchor(thread, &anchor)
@@ -162,7 +214,7 @@ cdef public u64 deoptimize(
 
 cdef public void replace_frame(Thread* thread, Value* fp, Unit* unit) noexcept nogil:
     cdef Replacement* outer = <Replacement*>thread.tiering
-    cdef Replacement replacement = Replacement(fp, unit)
+    cdef Replacement replacement = Replacement(fp, unit, NULL)
     cdef Value* slots
     cdef u64 result = 0
     # A loop may leave and enter its OSR code without end, so that must not nest: the rebuilt
@@ -177,5 +229,6 @@ cdef public void replace_frame(Thread* thread, Value* fp, Unit* unit) noexcept n
         replacement.successor = NULL
         replacement.rebuilt = NULL
         result = (<OsrEntry>unit.compiled.code)(thread, slots)
+    free(replacement.spare_stack)
     thread.tiering = outer
     fp.bits = result

@@ -1,8 +1,8 @@
 """Loads modules. None is ever unloaded, and each unit of one has a single owner in the process."""
 
-from libc.stdio cimport snprintf
+from libc.stdio cimport EOF, FILE, fclose, fgetc, fopen, snprintf
 from libc.stdlib cimport free, qsort
-from libc.string cimport strdup, strlen
+from libc.string cimport strdup
 from posix.dlfcn cimport RTLD_NOW, dlopen, dlsym
 from posix.fcntl cimport O_CLOEXEC
 from posix.unistd cimport close, unlink, write
@@ -10,8 +10,9 @@ from posix.unistd cimport close, unlink, write
 from tiering_protocol cimport BUILD_KEY, LIMIT_SITE_BITS
 
 from pyjvm.cache.store cimport PATH_MAX, extend_key, open_store, read_sealed
-from pyjvm.runtime.flags cimport flag, flag_text
+from pyjvm.runtime.flags cimport flag_text
 from pyjvm.system.atomics cimport compare_and_set_pointer
+from pyjvm.system.buffer cimport Buffer, buffer_append, buffer_u8, empty_buffer
 from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate
@@ -19,6 +20,7 @@ from pyjvm.system.processor cimport read_processor_features
 from pyjvm.system.types cimport i32, u32, u64
 from pyjvm.tiering.linkage cimport ModuleTable, SiteMarker
 from pyjvm.tiering.probes cimport class_fingerprint
+from pyjvm.tiering.requests cimport write_options
 from pyjvm.tiering.state cimport Tiering, tiering_of, words_of
 
 cdef extern from "<stdlib.h>" nogil:
@@ -38,20 +40,33 @@ cdef struct Module:
     u32 site_count
 
 
-cdef public const char* store_folder(VM* vm) noexcept nogil:
+cdef u64 store_key(VM* vm) noexcept nogil:
     """Code is kept apart by all that it assumes without a fact."""
+    cdef Buffer traits = empty_buffer()
+    cdef u64 words[5]
+    cdef FILE* extra_pass = fopen(flag_text(vm, "ExtraPass"), "re")
+    cdef int byte
+    read_processor_features(words)
+    words[4] = class_fingerprint(vm.known.string_class)
+    buffer_append(&traits, words, sizeof(words))
+    write_options(vm, &traits)
+    if extra_pass:
+        byte = fgetc(extra_pass)
+        while byte != EOF:
+            buffer_u8(&traits, byte)
+            byte = fgetc(extra_pass)
+        fclose(extra_pass)
+    cdef u64 key = extend_key(BUILD_KEY, traits.data, traits.length)
+    free(traits.data)
+    return key
+
+
+cdef public const char* store_folder(VM* vm) noexcept nogil:
     cdef Tiering* tiering = tiering_of(vm)
     cdef const char* cache = flag_text(vm, "CacheDirectory")
-    cdef const char* disabled = flag_text(vm, "DisabledPasses")
     cdef char path[PATH_MAX]
-    cdef u64 traits[6]
     if tiering.folder == NULL:
-        read_processor_features(traits)
-        traits[4] = class_fingerprint(vm.known.string_class)
-        traits[5] = flag(vm, "DoEscapeAnalysis")
-        snprintf(path, sizeof(path), "%s/code/%016lx", cache, extend_key(
-            extend_key(BUILD_KEY, traits, sizeof(traits)), disabled, strlen(disabled)
-        ))
+        snprintf(path, sizeof(path), "%s/code/%016lx", cache, store_key(vm))
         if not (cache[0] and open_store(path)):
             path[0] = 0
         tiering.folder = strdup(path)

@@ -55,6 +55,7 @@ class Probe(IntEnum):
     PARAMETER_TYPES = auto()
     REGISTER_CODE = auto()
     BREADTHS = auto()
+    OPTIONS = auto()  # of the root: the flags that steer the compiler, as lines of name=value
 
 
 class Breadth(IntEnum):
@@ -104,6 +105,7 @@ class Limit(IntEnum):
     SAMPLED_COUNT = 2000  # a method with lower counts has too few samples of its calls
     FRAME_SLOT = 0  # as the width of a move in an exit's words
     REFERENCE = 3  # likewise
+    ELEMENTS = 5  # likewise: all those of an array on the stack
 
 
 # Each field is (C type, name); the records have no padding.
@@ -115,7 +117,8 @@ RECORDS = {
     "Reply": "u32 outcome, u32 length",  # followed by the reason for a refusal
     "Fact": "u16 probe, u16 check, u32 subject, u64 argument, u64 value",
     # A method's entry in the cache is a run of these, newest first. Each is followed by its
-    # facts, its failures and its words, which describe its call sites and exits.
+    # facts, its failures, the words that describe its call sites and exits, and any remarks
+    # that the options ask for, which end with a NUL.
     "Variant": (
         "u64 module, u32 unit, u32 size, u32 osr_step, u32 level,"
         " u32 slot_count, u32 fact_count, u32 failure_count, u32 word_count"

@@ -20,7 +20,8 @@ from tiering_protocol cimport (
     PROBE_INVOCATIONS, PROBE_IS_VIRTUAL, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT,
     PROBE_METHOD_TRAITS, PROBE_NAME, PROBE_OPERAND, PROBE_PARAMETER_TYPES, PROBE_PROFILE,
     PROBE_REGISTER_CODE, PROBE_RESULT_TYPE, PROBE_STATIC_VALUE, PROBE_STRING_FIELD, PROBE_SUBTYPE,
-    PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE, Observation, RequestHeader,
+    PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE, PROBE_OPTIONS, Observation,
+    RequestHeader,
 )
 
 from pyjvm.classfile.format cimport (
@@ -30,6 +31,7 @@ from pyjvm.classfile.format cimport (
 from pyjvm.heap.layout cimport ARRAY_DATA, SHAPE_REFERENCE_ARRAY, Object, array_length, expand
 from pyjvm.interpreter.entries cimport bytecode_of, source_of
 from pyjvm.interpreter.register_code cimport RegisterCode, Step, handlers_of
+from pyjvm.runtime.flags cimport flag_text
 from pyjvm.runtime.model cimport (
     UNLINKED, CallProfile, Class, Field, Instruction, class_of, dispatch_lookup, is_subtype,
 )
@@ -41,6 +43,16 @@ from pyjvm.tiering.probes cimport (
     place_of_field,
 )
 from pyjvm.tiering.state cimport call_count, count_of, history_of, tiering_of
+
+cdef extern from * nogil:
+    """
+    static const char *const COMPILER_FLAGS[] = {
+        "DoEscapeAnalysis", "EliminateAllocations", "EliminateLocks", "UseStackAllocation",
+        "DeoptimizeRandom", "PrintInlining", "PrintEscapeAnalysis", "DisabledPasses", "ExtraPass",
+        0,
+    };
+    """
+    const char* COMPILER_FLAGS[]
 
 cdef enum:
     # In steps, whether they have run or not.
@@ -334,10 +346,20 @@ cdef void add_subtypes(Snapshot* snapshot) noexcept nogil:
                 note(snapshot, PROBE_SUBTYPE, classes[i].id, classes[j].id, True)
 
 
+cdef public void write_options(VM* vm, Buffer* out) noexcept nogil:
+    cdef int i = 0
+    while COMPILER_FLAGS[i]:
+        buffer_text(out, COMPILER_FLAGS[i])
+        buffer_u8(out, c'=')
+        buffer_text(out, flag_text(vm, COMPILER_FLAGS[i]))
+        buffer_u8(out, c'\n')
+        i += 1
+
+
 cdef void add_root(Snapshot* snapshot, Method* root) noexcept nogil:
     cdef Class* string = snapshot.vm.known.string_class
     cdef Vector* failures = &history_of(root).failures
-    cdef Buffer types = empty_buffer()
+    cdef Buffer types = empty_buffer(), options = empty_buffer()
     cdef const char* cursor = root.descriptor + 1
     cdef u32 i
     vector_append(&snapshot.bodies, root)
@@ -347,6 +369,8 @@ cdef void add_root(Snapshot* snapshot, Method* root) noexcept nogil:
         buffer_u8(&types, slot_type(cursor))
         cursor = skip_type(cursor)
     note_buffer(snapshot, PROBE_PARAMETER_TYPES, root, &types)
+    write_options(snapshot.vm, &options)
+    note_buffer(snapshot, PROBE_OPTIONS, root, &options)
     for i in range(failures.count):
         note(snapshot, PROBE_FAILURE, <u64>root, i, <u64>failures.items[i])
     for i in range(2):

@@ -50,6 +50,7 @@ cdef struct History:
 cdef struct Replacement:
     Value* rebuilt  # the frame that its deoptimisation made
     Unit* successor  # the OSR code that is to take that frame over
+    void* spare_stack  # where that frame is, if the thread's own had no room
 
 cdef struct Tiering:
     Lock lock
@@ -97,3 +98,7 @@ cdef inline const u64* failures_of(const Variant* variant) noexcept nogil:
 
 cdef inline const i32* words_of(const Variant* variant) noexcept nogil:
     return <const i32*>(failures_of(variant) + variant.failure_count)
+
+
+cdef inline const char* remarks_of(const Variant* variant) noexcept nogil:
+    return <const char*>(words_of(variant) + variant.word_count)

@@ -1,6 +1,6 @@
 """Linking replays a variant's facts: it fails unless this VM gives the same answers."""
 
-from libc.stdio cimport snprintf
+from libc.stdio cimport fflush, fputs, snprintf, stdout
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy
 
@@ -27,7 +27,7 @@ from pyjvm.tiering.log cimport log_compilation
 from pyjvm.tiering.modules cimport claim_code, store_folder
 from pyjvm.tiering.probes cimport ask_probe, method_fingerprint
 from pyjvm.tiering.state cimport (
-    History, Tiering, call_count, facts_of, failures_of, history_of, tiering_of,
+    History, Tiering, call_count, facts_of, failures_of, history_of, remarks_of, tiering_of,
 )
 
 cdef extern from * nogil:
@@ -228,6 +228,9 @@ cdef public Unit* link_cached(
     lock_release(&tiering.lock)
     cdef const char* event = <const char*>"" if is_fresh else <const char*>"cached"
     log_compilation(vm, method, tiering.level, osr_step, event)
+    if remarks_of(unit.variant)[0]:
+        fputs(remarks_of(unit.variant), stdout)
+        fflush(stdout)
     return unit
 
 

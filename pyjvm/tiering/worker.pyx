@@ -9,8 +9,7 @@ from posix.wait cimport waitpid
 
 from tiering_protocol cimport LIMIT_REASON_SIZE, OUTCOME_NO_COMPILER, Batch, Reply
 
-from pyjvm.cache.store cimport PATH_MAX
-from pyjvm.runtime.flags cimport flag, flag_text
+from pyjvm.runtime.flags cimport flag_text
 
 cdef extern from "<sys/socket.h>" nogil:
     enum: AF_UNIX, SOCK_STREAM, SOCK_CLOEXEC, MSG_NOSIGNAL, SHUT_RD
@@ -37,14 +36,9 @@ cdef extern from "<spawn.h>" nogil:
 cdef bint spawn(
     VM* vm, int channel, int batches, const char* folder, bint is_temporary
 ) noexcept nogil:
-    cdef char disabled[PATH_MAX]
-    cdef const char* words[10]
+    cdef const char* words[8]
     cdef Actions actions
     cdef pid_t pid = 0
-    snprintf(
-        disabled, sizeof(disabled), "%s,%s", flag_text(vm, "DisabledPasses"),
-        <const char*>"" if flag(vm, "DoEscapeAnalysis") else <const char*>"escape",
-    )
     words[0] = flag_text(vm, "PythonExecutable")
     words[1] = "-IS"
     words[2] = "-c"
@@ -56,8 +50,7 @@ cdef bint spawn(
     words[4] = flag_text(vm, "PackageDirectory")
     words[5] = folder
     words[6] = <const char*>"1" if is_temporary else <const char*>"0"
-    words[7] = disabled
-    words[8] = NULL
+    words[7] = NULL
     posix_spawn_file_actions_init(&actions)
     posix_spawn_file_actions_adddup2(&actions, channel, 0)
     posix_spawn_file_actions_adddup2(&actions, batches, 1)

@@ -18,6 +18,8 @@ from pyjvm.tiering.protocol import Breadth, Probe
 
 RESULT = -1  # the slot in which a path carries a call's result
 REACHABILITY_FENCE = "java/lang/ref/Reference::reachabilityFence"
+# Closing a shared arena waits only for accesses under way, so each must read its state anew.
+SESSION_CHECK = "jdk/internal/foreign/MemorySessionImpl::checkValidStateRaw"
 
 
 @dataclass
@@ -103,6 +105,8 @@ class Call:
         return self._direct(path, self.facts.bind_method(Probe.TARGET, resolved, cls))
 
     def _dispatched(self, path: Path, resolved: Node) -> list[Path]:
+        name = self.facts.name(resolved.k) if resolved.op is ops.LINKED else "a method handle"
+        self.facts.remark("PrintInlining", self.scope.site().frames, f"{name} has many receivers")
         target = self.scope.add_throwing(path, ops.DISPATCH, resolved, self.arguments[0])
         return self._emit(path, ops.CALL, target)
 
@@ -110,6 +114,8 @@ class Call:
         if self.facts.name(method) == REACHABILITY_FENCE:
             keep = Node(ops.KEEP, "", self.arguments, site=self.scope.site())
             return _giving(path, self.builder.append(path, keep))
+        if self.facts.name(method) == SESSION_CHECK:
+            self.builder.add(path, ops.FENCE)
         if not (flow := body_to_inline(self.scope, method, self.calls)):
             if method == ROOT and not self.facts.request.osr_step:
                 return self._emit(path, ops.RECURSE)

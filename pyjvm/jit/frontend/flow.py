@@ -1,7 +1,7 @@
 """The order in which to translate the part of a method that has run, and its loops.
 
-OSR may enter in the middle of nested loops. What is left of their current turns is then
-translated apart from their later turns, so that each loop keeps its one entry.
+A loop may be entered in the middle: by OSR, or in bytecode that no Java compiler wrote. What is
+left of that turn is then translated apart from the later turns, so that each loop has one entry.
 """
 
 from collections.abc import Iterator
@@ -9,9 +9,17 @@ from functools import cached_property
 
 from pyjvm.jit.frontend.register_code import MODE_LEADER, RegisterCode
 
-# A block's first step, and the header of the loop around the OSR entry that it is a copy for.
-Place = tuple[int, int]
-_NO_LOOP = -1
+# A block's first step, and the split loops around it that were entered by their headers.
+Place = tuple[int, tuple[int, ...]]
+MAX_PLACES = 20_000
+
+
+def _loop_ends(code: RegisterCode) -> dict[int, int]:
+    """Each loop's header and its last step, which is moved on until the loops nest."""
+    ends = {step.c: index for index, step in enumerate(code.steps) if step.row.name == "loop"}
+    for header in sorted(ends, reverse=True):
+        ends[header] = max(end for other, end in ends.items() if header <= other <= ends[header])
+    return ends
 
 
 class Flow:
@@ -20,19 +28,22 @@ class Flow:
     def __init__(self, code: RegisterCode, breadths: bytes, entry: int = 0) -> None:
         self.code = code
         self.breadths = breadths
-        self.entry: Place = (entry, _NO_LOOP)
-        self._enclosing: dict[int, int] = {}  # each loop's header and its last step
-        for index, step in enumerate(code.steps if entry else ()):
-            if step.row.name == "loop" and step.c < entry <= index:
-                self._enclosing[step.c] = index
-        self.order: list[Place] = []
-        self._predecessors: dict[Place, list[Place]] = {self.entry: []}
+        self.entry: Place = (entry, ())
         self._steps: dict[int, range] = {}
+        ends = _loop_ends(code)
+        self._arrange({header: end for header, end in ends.items() if header < entry <= end})
+        if not self.is_reducible:
+            self._arrange(ends)
+
+    def _arrange(self, split_loops: dict[int, int]) -> None:
+        self._split_loops = split_loops
+        self._predecessors: dict[Place, list[Place]] = {self.entry: []}
         self._written: dict[Place, int] = {}
+        self.order: list[Place] = []
         # For each loop's header, the slots that the loop writes.
         self.loops: dict[Place, int] = {}
-        self.is_reducible = not code.has_subroutines
-        for header, latch in self._search():
+        self.is_reducible = not self.code.has_subroutines
+        for header, latch in self._search() if self.is_reducible else ():
             self._add_loop(header, latch)
 
     def is_reached(self, index: int) -> bool:
@@ -51,10 +62,8 @@ class Flow:
 
     def follow(self, origin: Place, target: int) -> Place:
         """Where a jump to a step leads."""
-        loop = origin[1]
-        if loop <= target <= self._enclosing.get(loop, _NO_LOOP):
-            return target, loop
-        return target, target if target in self._enclosing else _NO_LOOP
+        around = tuple(h for h in origin[1] if h < target <= self._split_loops[h])
+        return target, (*around, target) if target in self._split_loops else around
 
     def is_compiled_handler(self, index: int, target: int) -> bool:
         """One that lies behind could make a cycle without a poll, so it is left out."""
@@ -89,6 +98,9 @@ class Flow:
         back_edges = []
         path = {self.entry: self._successors(self.entry)}
         while path:
+            if len(self.order) > MAX_PLACES:
+                self.is_reducible = False
+                return []
             place = next(reversed(path))
             if (successor := next(path[place], None)) is None:
                 self.order.append(path.popitem()[0])

@@ -42,18 +42,29 @@ def _size_limit(scope: Scope, calls: float) -> int:
     return HOT_SIZE if share >= HOT_SHARE else WARM_SIZE if share >= WARM_SHARE else TRIVIAL_SIZE
 
 
-def body_to_inline(scope: Scope, method: int, calls: float) -> Flow | None:
-    """The callee's code, if it is worth having here."""
+def _objection(scope: Scope, method: int, calls: float) -> str:
     builder = scope.builder
     marks = scope.facts.advice(Probe.METHOD_TRAITS, method) >> Limit.MARKS_SHIFT
     active = [frame.method for frame in scope.outer_state.frames] + [scope.method]
-    if marks & NEVER or not builder.inlines or len(active) > MAX_DEPTH:
-        return None
+    if marks & NEVER or not builder.inlines:
+        return "disallowed"
+    if len(active) > MAX_DEPTH:
+        return "too deep"
     if not (flow := builder.flow_of(method)):
-        return None
-    total = builder.size + flow.size
+        return "native, large or cold"
+    total, is_cheap = builder.size + flow.size, marks & ALWAYS or flow.size <= TRIVIAL_SIZE
     if method in active and (active.count(method) > 1 or total > RECURSIVE_UNIT_SIZE):
-        return None
-    if marks & ALWAYS or flow.size <= TRIVIAL_SIZE:
-        return flow if total <= FORCED_UNIT_SIZE else None
-    return flow if flow.size <= _size_limit(scope, calls) and total <= UNIT_SIZE else None
+        return "recursive"
+    if total > (FORCED_UNIT_SIZE if is_cheap else UNIT_SIZE):
+        return "the caller is full"
+    return "" if is_cheap or flow.size <= _size_limit(scope, calls) else "too large for its count"
+
+
+def body_to_inline(scope: Scope, method: int, calls: float) -> Flow | None:
+    """The callee's code, if it is worth having here."""
+    objection = _objection(scope, method, calls)
+    verdict = f"not inlined: {objection}" if objection else "inlined"
+    scope.facts.remark(
+        "PrintInlining", scope.site().frames, f"{scope.facts.name(method)} {verdict}"
+    )
+    return None if objection else scope.builder.flow_of(method)

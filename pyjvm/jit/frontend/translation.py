@@ -130,12 +130,15 @@ def _compute(scope: Scope, path: Path, step: Step, inputs: list[Node]) -> Node:
 
 def _translate_block(scope: Scope, path: Path, published: Node | None) -> None:
     block = scope.flow.steps_from(scope.index)
+    is_random = scope.facts.request.is_on("DeoptimizeRandom")
     for index in block:
         scope.index, step = index, scope.code.steps[index]
         row = step.row
         if not scope.flow.is_reached(index):
             scope.speculate_unreached(index)
             return scope.trap(path)
+        if is_random and index and not path.state:
+            scope.check(path, ops.IS_CHOSEN, holds=False)
         inputs = [path.slots[slot] for slot in step.sources]
         if step.mode & MODE_CONSTANT:
             inputs.append(integer(row.takes[-1], step.k))
@@ -201,7 +204,7 @@ def build_graph(facts: Facts, inlines: bool = True) -> Graph:
     entry, code = facts.request.osr_step, facts.text(Probe.REGISTER_CODE, ROOT)
     flow = Flow(decode(code), facts.text(Probe.BREADTHS, ROOT), entry)
     if not flow.is_reducible:
-        raise RefusedError("it has subroutines, or a loop with several entries")
+        raise RefusedError("it has subroutines, or too tangled loops")
     if flow.size > MAX_ROOT_SIZE:
         raise RefusedError("it is too large")
     builder = Builder(facts, inlines)

@@ -83,6 +83,8 @@ class _Attempt:
 
     def __init__(self, facts: Facts, lessons: _Lessons) -> None:
         self.known, self.lessons = Knowledge(facts), lessons
+        self.removes_locks = facts.request.is_on("EliminateLocks", default=True)
+        self.made: dict[Node, list[Node]] = {}  # for each virtual object, its allocations
         self.aliases: dict[Node, Node] = {}
         self.nodes: dict[Block, list[Node]] = {}  # without terminators
         self.phis: dict[Block, list[Node]] = {}
@@ -123,6 +125,7 @@ class _Attempt:
             self.lessons.pinned.add(value)
         self.states = {}
         made = objects[value] = replace(value, state=None)
+        self.made[value].append(made)
         self.unfinished[made] = value
         contents = {place: self._real(block, v, site) for place, v in entry.fields.items()}
         # No object of a cycle can be made after all that it refers to.
@@ -143,7 +146,7 @@ class _Attempt:
         objects = self.exits[block]
         inputs = [self._resolve(value) for value in node.inputs]
         if _is_candidate(node) and node not in self.lessons.pinned:
-            objects[node] = _Virtual({})
+            objects[node], self.made[node] = _Virtual({}), []
             return
         has_virtual = any(isinstance(objects.get(value), _Virtual) for value in inputs)
         if has_virtual and self._virtualize(block, node, inputs):
@@ -167,7 +170,7 @@ class _Attempt:
                 return True
             value = self._narrowed(block, op.storage, inputs[-1])
             objects[holder] = entry._replace(fields=entry.fields | {place: value})
-        elif op is ops.LOCK or (op is ops.UNLOCK and entry.locks):
+        elif (op is ops.LOCK and self.removes_locks) or (op is ops.UNLOCK and entry.locks):
             objects[holder] = entry._replace(locks=entry.locks + (1 if op is ops.LOCK else -1))
         elif op is ops.UNIQUE:
             inputs[0] = NULL  # its class already exists, so any such test will do
@@ -280,14 +283,24 @@ class _Attempt:
                 self.lessons.escaping.add((header, allocation))
 
 
+def _report(graph: Graph, facts: Facts, made: dict[Node, list[Node]]) -> None:
+    for node in graph.nodes():
+        if node.op.effect is Effect.ALLOCATE:
+            fate = "made where it is needed whole" if made.get(node) else "replaced by its fields"
+            fate = fate if node in made else "stays"
+            facts.remark("PrintEscapeAnalysis", node.site.frames, f"allocation: {fate}")
+
+
 def replace_allocations(graph: Graph, facts: Facts) -> None:
     """Leave the graph as it is if no attempt settles."""
     if not any(map(_is_candidate, graph.nodes())):
+        _report(graph, facts, {})
         return
     lessons = _Lessons()
     for _ in range(MAX_ATTEMPTS):
         learned, attempt = len(lessons), _Attempt(facts, lessons)
         attempt.run(graph)
         if len(lessons) == learned:
+            _report(graph, facts, attempt.made)
             attempt.commit(graph)
             return
