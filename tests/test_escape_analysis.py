@@ -12,13 +12,19 @@ public class Made {
     static class Lock {}
     static class Cell {}
 
+    static final boolean WITH_ARRAYS = Boolean.getBoolean("arrays");
+
+    // Not all in one run, so that they fit the heap without a collection.
     static int work(int i) {
+        if (WITH_ARRAYS) {
+            Cell[] cells = new Cell[2];
+            return 4 * i + (cells[i & 1] == null ? 2 : 0);
+        }
         Point point = new Point();
         point.x = i;
         point.y = i * 3;
         synchronized (new Lock()) { point.x++; }
-        Cell[] cells = new Cell[4];
-        return point.x + point.y + (cells[i & 3] == null ? 1 : 0);
+        return point.x + point.y + 1;
     }
 
     public static void main(String[] args) {
@@ -47,8 +53,9 @@ def made(javac):
     ],
 )
 def test_what_is_left_in_the_heap(pyjvm, made, options, remaining):
-    output = pyjvm(*BATCH, "-Xms256m", "-XX:+PrintClassHistogram", *options, *made).checked().stdout
-    assert "sum 80000000000" in output
+    run = pyjvm.with_options(*BATCH, "-XX:+PrintClassHistogram", *options)
+    output = run(*made).checked().stdout + run("-Darrays=true", *made).checked().stdout
+    assert output.count("sum 80000000000") == 2
     for kind, name in KINDS.items():
         count = int(re.findall(rf"(\d+) +\d+ +{re.escape(name)}$", output, re.MULTILINE)[0])
         assert count == COUNT if kind in remaining else count < COUNT / 10, kind
@@ -59,7 +66,8 @@ def test_the_fate_of_calls_and_allocations_is_printed_for_cached_code_too(cold_p
     for compiler in ({}, {"CC": "false"}):
         output = cold_pyjvm(*options, env=compiler).checked().stdout
         assert re.search(r"Made::main @ \d+  Made::work inlined", output)
-        assert "Made::work @ 0  allocation: replaced by its fields" in output
+        assert re.search(r"Made::work @ \d+  allocation: replaced by its fields", output)
+        output = cold_pyjvm("-Darrays=true", *options, env=compiler).checked().stdout
         assert re.search(r"Made::work @ \d+  allocation: on the stack", output)
 
 

@@ -6,7 +6,11 @@ public class TrapOnFullStack {
     static final Object LOCK = new Object();
     static long entered, left;
 
+    // Its frame must be larger than what an overflow in descend can leave free.
     static long divide(long a, long divisor) {
+        long b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z;
+        b = c = d = e = f = g = h = i = j = k = l = m = n = o = p = q = r = s = t = u = a;
+        v = w = x = y = z = a;
         synchronized (LOCK) {
             entered++;
             try {

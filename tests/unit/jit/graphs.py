@@ -10,7 +10,9 @@ from pyjvm.jit.request import Facts, Request
 def assert_becomes(name: str, before: str, after: str) -> None:
     graph = parse_graph(before)
     assert format_graph(graph) == dedent(before).strip(), "the text must survive parsing"
-    PASSES[name](graph, Facts(Request(root=1)))
+    facts = Facts(Request(root=1))
+    facts.symbols += range(2, 10)  # link slots that the VM says nothing about
+    PASSES[name](graph, facts)
     assert format_graph(graph) == dedent(after).strip()
     assert format_graph(parse_graph(after)) == dedent(after).strip()
 
