@@ -10,12 +10,13 @@ import java.util.Objects;
  * What random programs share. Its main method prints the checksums of those that are named.
  *
  * <p>A run has several epochs. Each has enough calm rounds for the program to be compiled, and then
- * a few late ones, in which the inputs are extreme and the program disturbs them further.
+ * a few late ones, in which it disturbs its inputs. After the first epoch, calm rounds too may have
+ * edge values and aliases, so that the code compiled next has to handle those itself.
  */
 public abstract class Program {
     static final boolean VERBOSE = Boolean.getBoolean("verbose");
     static final long PATIENCE_MILLIS = Long.getLong("patience", 60_000);
-    static final int EPOCHS = 3, CALM_ROUNDS = 250, LATE_ROUNDS = 6;
+    static final int EPOCHS = 3, CALM_ROUNDS = 250, LATE_ROUNDS = 6, RENEWAL_PERIOD = 16;
     static final int ROUNDS = CALM_ROUNDS + LATE_ROUNDS;
     /** Of every array, while the rounds are calm. */
     static final int LENGTH = 8;
@@ -123,20 +124,28 @@ public abstract class Program {
         round++;
         int epoch = round / ROUNDS, turn = round % ROUNDS;
         late = turn < CALM_ROUNDS ? 0 : epoch * LATE_ROUNDS + turn - CALM_ROUNDS + 1;
-        if (turn == 0 || late != 0) renewInputs();
-        if (late == 0) {
+        if (turn % RENEWAL_PERIOD == 0 || late != 0) renewInputs();
+        if (epoch > 0 && turn % (2 * RENEWAL_PERIOD) == RENEWAL_PERIOD) {
+            otherCell = cell;
+            otherInts = ints;
+        }
+        if (late != 0 || epoch > 0 && turn % 3 == 0) {
+            pickEdgeValues();
+        } else {
             anInt = round * 37 % 101;
             aLong = round * 0x9E3779B97F4A7C15L;
             aDouble = aFloat = anInt * 0.375f - 9;
-        } else {
-            int choice = (int) (checksum >>> 40);
-            anInt = (int) EDGE_INTEGERS[choice % EDGE_INTEGERS.length];
-            aLong = EDGE_INTEGERS[(choice >> 4) % EDGE_INTEGERS.length];
-            aFloat = (float) EDGE_REALS[(choice >> 8) % EDGE_REALS.length];
-            aDouble = EDGE_REALS[(choice >> 12) % EDGE_REALS.length];
-            disturb();
         }
+        if (late != 0) disturb();
         return epoch < EPOCHS;
+    }
+
+    private static void pickEdgeValues() {
+        int choice = (int) (checksum >>> 40);
+        anInt = (int) EDGE_INTEGERS[choice % EDGE_INTEGERS.length];
+        aLong = EDGE_INTEGERS[(choice >> 4) % EDGE_INTEGERS.length];
+        aFloat = (float) EDGE_REALS[(choice >> 8) % EDGE_REALS.length];
+        aDouble = EDGE_REALS[(choice >> 12) % EDGE_REALS.length];
     }
 
     private void renewInputs() {

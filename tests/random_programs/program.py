@@ -53,7 +53,7 @@ LOCALS = {
     "box": ("Integer box = anInt;", "box"),
     "function": ("IntUnaryOperator function = v -> v + 1;", "0"),
 }
-# For each static field: its declaration, and how each epoch begins for it.
+# For each static field: its declaration, and how it is made calm.
 FIELDS = {
     "counter": ("static int counter;", "note(counter);"),
     "total": ("static long total;", "note(total);"),

@@ -133,7 +133,14 @@ ARRAYS: Grammar = {
     "boolean": rules("flags[$index]", "($ints == $ints)"),
     "statement": rules(
         *("$ints[$index] = $int;", "small[$index] = (byte) $int;", "chars[$index] = (char) $int;"),
-        *("a = $ints;", "b = $ints;", "flags[$index] = $boolean;", "grid[$index] = $ints;"),
+        *(
+            "x += otherInts[3]; $ints[$index] = $int; y += otherInts[3];",
+            "a[$index] = otherInts[$index] $operator $int;",
+            "a = $ints;",
+            "b = $ints;",
+            "flags[$index] = $boolean;",
+            "grid[$index] = $ints;",
+        ),
         *("System.arraycopy($ints, $int & 3, $ints, offset, $int & 3);", "otherInts = $ints;"),
         *("Arrays.fill($ints, $int);", "a = (new int[offset % 4 + 1][limit + 1])[1];"),
         "{ int[][][] cube_# = new int[2][offset % 4][]; cube_#[1][0] = $ints; b = cube_#[1][0]; }",
@@ -154,6 +161,7 @@ OBJECTS: Grammar = {
         *rules("new Cell($int)", "new Cell($int, $cell)", weight=2),
         *rules("either($cell.next, $cell)", "($boolean ? $cell : $cell)", "cell.next", weight=1.5),
     ],
+    "alias": words("p q cell otherCell otherCell"),
     "int_field": words("i i i i b c s shared"),
     "int_place": rules("$cell.$int_field", weight=6),
     "long_place": rules("$cell.j", weight=2),
@@ -168,6 +176,8 @@ OBJECTS: Grammar = {
     "boolean": rules("$cell.z", "($cell == $cell)", "($cell.next == null)", weight=2),
     "statement": [
         *rules("$cell.i = $int;", "$cell.b = (byte) $int;", "$cell.s = (short) $int;"),
+        *rules("x += otherCell.i; $alias.i = $int; y += otherCell.i;", weight=0.7),
+        *rules("q.i = $int; $statement x += $alias.i;", "q = new Cell($int, p);"),
         *rules("p = $cell;", "q = $cell;", "$cell.next = $cell;", "p = new Cell($int);", weight=3),
         *rules(
             "if ($rare) { escaped = $cell; }", "if ($rare) { note(digest($cell)); }", weight=1.5
