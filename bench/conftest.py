@@ -8,8 +8,9 @@ from collections import defaultdict
 import pytest
 
 from bench.ratios import Times, ratio_table, time_table
-from tests.support.vms import TIERS, hotspot_command, pyjvm_command
+from tests.support.vms import hotspot_command, pyjvm_command
 
+PYJVM_MODES = {"loop": ("-Xint",), "stubs": ("-Xtemplate",), "mixed": ()}
 HOTSPOT_MODES = {
     "hotspot-int": ("-Xint",),
     "hotspot-c1": ("-XX:TieredStopAtLevel=1",),
@@ -19,7 +20,7 @@ PR_SET_CHILD_SUBREAPER = 36
 SUITES = pytest.StashKey[dict[str, Times]]()
 
 
-@pytest.fixture(params=["loop", "stubs", "mixed", *HOTSPOT_MODES])
+@pytest.fixture(params=[*PYJVM_MODES, *HOTSPOT_MODES])
 def vm_name(request):
     return request.param
 
@@ -29,7 +30,7 @@ def vm(vm_name, tmp_path):
     """A VM in one mode. pyjvm's cache starts empty, so that no workload warms it for another."""
     if vm_name in HOTSPOT_MODES:
         return hotspot_command().with_options(*HOTSPOT_MODES[vm_name])
-    return pyjvm_command(tmp_path / "cache").with_options(*TIERS[vm_name])
+    return pyjvm_command(tmp_path / "cache").with_options(*PYJVM_MODES[vm_name])
 
 
 @pytest.fixture(scope="session")

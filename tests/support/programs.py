@@ -16,8 +16,8 @@ from tests.support.vms import TIERS, Command, Result
 
 FOLDER = ROOT / "tests" / "programs"
 SUPPORT_SOURCES = sorted(Path(__file__).parent.glob("*.java"))
-MODES = {**TIERS, "collect": ("-XX:+CollectAtEveryChance",)}
-GROUPS_THAT_COLLECT = {"core"}
+MODES = {**TIERS, "collect": (*TIERS["mixed"], "-XX:+CollectAtEveryChance")}
+GROUPS_THAT_COLLECT = {"core", "platform", "tiers"}
 SETTING = re.compile(r"// (options|javac|exit|modes|library): (.*)")
 
 

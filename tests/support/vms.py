@@ -27,7 +27,8 @@ AMBIENT_VARIABLES = {
 TIERS = {
     "loop": ("-Xint",),
     "stubs": ("-Xtemplate",),
-    "mixed": (),
+    # A compiler that went on after each of hundreds of runs would starve the tests that follow.
+    "mixed": ("-XX:-FinishCompilesAfterExit",),
     "batch": ("-Xbatch", "-XX:CompileThreshold=1000"),
 }
 
