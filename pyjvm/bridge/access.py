@@ -10,7 +10,6 @@ from pyjvm.bridge.calls import declared_methods
 from pyjvm.bridge.classes import JavaClass, build_class, java_class, new_array
 from pyjvm.bridge.conversions import Cast, convert
 from pyjvm.bridge.crossing import Machine
-
 from pyjvm.bridge.methods import InstanceMethods
 from pyjvm.bridge.objects import ClassInfo, Realm, mirrored
 from pyjvm.bridge.peer_classes import find_carrier
@@ -26,7 +25,7 @@ def _collect_with_python(phase: str, details: dict[str, int]) -> None:
     """A full collection in Python takes in the cycles that pass through Java."""
     if phase == "start" and details["generation"] == OLDEST_GENERATION:
         for realm in list(open_realms.values()):
-            if cycles.holds_python_objects(realm):
+            if realm.machine.is_open and cycles.holds_python_objects(realm):
                 cycles.collect(realm)
 
 

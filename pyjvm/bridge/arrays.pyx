@@ -14,7 +14,8 @@ from pyjvm.bridge.crossing cimport (
     retain_memory, start_java,
 )
 from pyjvm.bridge.objects cimport (
-    ClassBase, ClassInfo, Instance, Realm, check_open, check_pending, reference_of, wrapper_for,
+    ClassBase, ClassInfo, Instance, Realm, check_open, check_pending, is_wrapper, reference_of,
+    wrapper_for,
 )
 from pyjvm.bridge.tables cimport REMOVED, Entry, map_find
 from pyjvm.bridge.values cimport load, store
@@ -97,7 +98,7 @@ cdef inline Realm realm_of(JavaArray array):
 
 
 cdef inline Object* array_of(JavaArray array) except NULL:
-    if not isinstance(type(array), ClassBase):
+    if not is_wrapper(array):
         raise TypeError("a Java array is made by JVM.array")
     return reference_of(array)
 
@@ -121,11 +122,8 @@ cdef object item_at(JavaArray self, Py_ssize_t place):
 
 
 cdef int set_item(JavaArray self, Py_ssize_t place, value) except -1:
-    cdef ClassInfo info = (<ClassBase>type(self)).info
     cdef Object* array = array_of(self)
-    if "component" not in info.memo:
-        info.memo["component"] = info.component
-    return store(<ClassInfo>info.memo["component"], array, offset_in(array, place), value)
+    return store((<ClassBase>type(self)).info.component, array, offset_in(array, place), value)
 
 
 def blank_array(ClassInfo info not None, length):

@@ -15,6 +15,10 @@ _CODES |= {
     for letter in "bhilqn"
     for size, code in {1: "B", 2: "S", 4: "I", 8: "J"}.items()
 }
+_BYTE_ORDERS = "@=<>!"
+_NUMBER_FORMATS: dict[str, type] = (
+    {"?": bool} | dict.fromkeys("efd", float) | dict.fromkeys("bhilqnBHILQN", int)
+)
 
 
 def view_of(value: Any) -> memoryview | None:
@@ -27,6 +31,23 @@ def view_of(value: Any) -> memoryview | None:
 def element_code(view: memoryview) -> str | None:
     """The primitive type whose bits the elements have."""
     return _CODES.get((view.format.lstrip("@=<"), view.itemsize))
+
+
+def is_numeric(view: memoryview) -> bool:
+    return view.format.lstrip(_BYTE_ORDERS) in _NUMBER_FORMATS
+
+
+def samples_of(view: memoryview) -> list[object]:
+    """Lists as deep as a buffer, of the largest value that its type can hold and of zero."""
+    letter = view.format.lstrip(_BYTE_ORDERS)
+    if letter not in _NUMBER_FORMATS:
+        return []
+    samples: list[object] = [_NUMBER_FORMATS[letter]()]
+    if _NUMBER_FORMATS[letter] is int:
+        samples.insert(0, (1 << 8 * view.itemsize - letter.islower()) - 1)
+    for _ in range(view.ndim):
+        samples = [[sample] for sample in samples]
+    return samples
 
 
 def plan_copy(value: object, view: memoryview, code: str, target: ClassInfo) -> Plan | None:

@@ -44,7 +44,9 @@ def _choose(method: object, parameters: tuple[str, ...]) -> Overload:
 
 def _is_column(value: object) -> bool:
     view = view_of(value)
-    return hasattr(value, "__len__") and not isinstance(value, str) if view is None else view.ndim > 0
+    return (
+        hasattr(value, "__len__") and not isinstance(value, str) if view is None else view.ndim > 0
+    )
 
 
 class CFunction:
@@ -91,7 +93,8 @@ class CFunction:
     def ctypes(self) -> Any:
         import ctypes
 
-        types = (getattr(ctypes, C_TYPES[code][1], None) for code in _types(self._overload))
+        names = (C_TYPES[code][1] for code in _types(self._overload))
+        types: list[Any] = [getattr(ctypes, name) if name else None for name in names]
         return ctypes.CFUNCTYPE(*types)(self.address)
 
     def check(self) -> None:

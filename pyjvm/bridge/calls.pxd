@@ -26,6 +26,7 @@ cdef class Overload:
     cdef readonly int access
     cdef readonly Py_ssize_t count  # of its parameters
     cdef Invocation invocation
+    cdef Method* caller  # whose frame it is to find below its own, or NULL
     cdef tuple resolved  # the parameters' types, once `parameters` has been read
 
 # The parameters must be resolved. `subject` is the receiver, or for a constructor the blank

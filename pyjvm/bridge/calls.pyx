@@ -11,16 +11,21 @@ from pyjvm.bridge.objects cimport (
 )
 from pyjvm.bridge.peers cimport hold, is_python_method, tidy_peers
 from pyjvm.bridge.values cimport READY, UNCONVERTED, materialize, python_value, stage
-from pyjvm.classfile.format cimport ACC_FINAL, ACC_STATIC
+from pyjvm.classfile.format cimport ACC_FINAL, ACC_STATIC, MARK_CALLER_SENSITIVE
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.allocation cimport new_instance
 from pyjvm.runtime.calls cimport call_method, dispatch
 from pyjvm.runtime.initialization cimport initialize_class
 from pyjvm.runtime.members cimport declared_method
 from pyjvm.runtime.model cimport CLASS_INITIALIZED, Class, class_of, dispatch_lookup, is_subtype
-from pyjvm.system.types cimport LIKELY, UNLIKELY
+from pyjvm.system.types cimport LIKELY, UNLIKELY, u64
 
 from pyjvm.bridge.names import describe_method, parameter_descriptors, result_descriptor
+
+cdef struct Errand:
+    Method* method
+    Invocation invocation
+    Value* arguments
 
 
 @cython.final
@@ -42,6 +47,18 @@ cdef class Overload:
     @property
     def result(self):
         return self.owner.resolve(result_descriptor(self.descriptor))
+
+    @property
+    def lacks_caller(self):
+        """Whether it asks which class calls it, as ServiceLoader.load does, and would find none."""
+        check_open(self.owner.realm)
+        return self.caller == NULL and self.method.marks & MARK_CALLER_SENSITIVE != 0
+
+    def call_from(self, ClassInfo caller not None):
+        """Calls go through the one method of that class, which is native and takes a long."""
+        check_open(caller.realm)
+        caller.cls.methods[0].native_body = run_errand
+        self.caller = &caller.cls.methods[0]
 
 
 cdef Overload new_overload(ClassInfo owner, Method* method):
@@ -109,6 +126,18 @@ cdef inline Method* inherited_if_python(Thread* thread, Method* method, Class* c
     return inherited(thread, method, target) if UNLIKELY(target and target.native_body) else target
 
 
+cdef u64 run_errand(Thread* thread, Value* arguments, Method* caller) noexcept nogil:
+    cdef Errand* errand = <Errand*>arguments[1].p
+    return run(thread, errand.method, errand.invocation, errand.arguments).bits
+
+
+cdef Value run_from(Thread* thread, Method* caller, Errand errand) noexcept nogil:
+    cdef Value arguments[2]
+    arguments[0].p = NULL
+    arguments[1].p = <Object*>&errand
+    return call_method(thread, caller, arguments)
+
+
 cdef Value run_static(Thread* thread, Method* method, Value* arguments) noexcept nogil:
     return run(thread, method, STATIC, arguments - 1)
 
@@ -124,9 +153,11 @@ cdef inline Object* blank_instance(Thread* thread, Class* cls) noexcept nogil:
     return new_instance(thread, cls) if is_ready(thread, cls) else NULL
 
 
-cdef Object* start_subclass_instance(Crossing* crossing, instance) except NULL:
+cdef Object* start_subclass_instance(Crossing* crossing, Overload overload, instance) except NULL:
     """Both sides are tied first, as the constructor may call a method that Python overrides."""
-    cdef ClassInfo info = (<ClassBase>type(instance)).info
+    cdef ClassInfo info = (<ClassBase>type(instance)).info if is_wrapper(instance) else None
+    if info is None or not info.is_peer or not is_subtype(info.cls, overload.owner.cls):
+        refuse_receiver(overload, instance)
     tidy_peers(info.realm)
     start_java(crossing)
     cdef Object* peer = blank_instance(crossing.thread, info.cls)
@@ -171,15 +202,18 @@ cdef object invoke(Overload overload, subject, PyObject** arguments):
     try:
         thread = crossing.thread
         if UNLIKELY(invocation == CONSTRUCTOR and subject is not None):
-            values[0].p = start_subclass_instance(&crossing, subject)
+            values[0].p = start_subclass_instance(&crossing, overload, subject)
         start_java(&crossing)
         if invocation == CONSTRUCTOR and subject is None:
             values[0].p = blank_instance(thread, method.owner)
         for i in range(count if any_staged else 0):
             if staged[i] and thread.pending == NULL:
                 materialize(realm, thread, staged[i], &values[i + 1])
-        result.bits = 0
-        if LIKELY(thread.pending == NULL):
+        if UNLIKELY(thread.pending != NULL):
+            result.bits = 0
+        elif UNLIKELY(overload.caller != NULL):
+            result = run_from(thread, overload.caller, Errand(method, invocation, values))
+        else:
             result = run(thread, method, invocation, values)
         finish_java(&crossing)
         check_pending(realm, &crossing)

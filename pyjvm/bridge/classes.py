@@ -99,14 +99,9 @@ class _NestedClass:
         return self._outer.resolve(self._descriptor).python
 
 
-class _Documentation:
-    def __init__(self, info: ClassInfo, constructors: StaticMethods) -> None:
-        self._info = info
-        self._constructors = constructors
-
-    def __get__(self, instance: object, cls: type) -> str:
-        kind = "interface" if self._info.access & ACC_INTERFACE else "class"
-        return f"The Java {kind} {self._info.name}.\n\n{self._constructors.signatures}".strip()
+def _documentation(info: ClassInfo, constructors: StaticMethods) -> str:
+    kind = "interface" if info.access & ACC_INTERFACE else "class"
+    return f"The Java {kind} {info.name}.\n\n{constructors.signatures}".strip()
 
 
 def _methods(info: ClassInfo, name: str, overloads: list[Overload]) -> object:
@@ -163,9 +158,10 @@ def new_array(cls: JavaClass, source: Any) -> Any:
         return blank_array(info, source.__index__())
     if isinstance(source, JavaObject | str) or not hasattr(source, "__getitem__"):
         source = list(source)
-    array = to_wrapper(source, info)
+    array: Any = to_wrapper(source, info)
     view = view_of(source)
-    return array.clone() if view is not None and viewed_array(info.realm, view) is array else array
+    original: Any = None if view is None else viewed_array(info.realm, view)
+    return array.clone() if original is array else array
 
 
 def build_class(info: ClassInfo) -> JavaClass:
@@ -173,7 +169,7 @@ def build_class(info: ClassInfo) -> JavaClass:
     is_concrete = not info.access & ACC_ABSTRACT
     overloads = constructors_of(info, FOR_ALL) if is_concrete else []
     constructors = StaticMethods(info, CONSTRUCTOR, overloads)
-    members = _members(info, FOR_ALL) | {"__doc__": _Documentation(info, constructors)}
+    members = _members(info, FOR_ALL) | {"__doc__": _documentation(info, constructors)}
     if info.component:
         names.add("[")
         members |= {"__new__": new_array, "__init__": lambda self, source: None}
@@ -240,7 +236,7 @@ def _define_subclass(cls: JavaClass, parents: list[ClassInfo]) -> None:
         elif method.access & ACC_FINAL:
             raise TypeError(f"{cls.__name__} cannot override {method}, which is final")
         elif not method.access & ACC_SYNTHETIC:
-            overridden.append(method)
-    attributes = {method.name: python_name(method.name) for method in overridden}
+            overridden.append((method.name, method.descriptor))
+    attributes = {name: python_name(name) for name, _ in overridden}
     attach(cls, peer_classes.define(cls.__name__, parents, overridden, attributes))
     cls.__abstractmethods__ = frozenset(missing)

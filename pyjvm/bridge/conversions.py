@@ -12,7 +12,7 @@ from pyjvm.bridge.members import functional_methods
 from pyjvm.bridge.objects import ClassInfo, info_of
 from pyjvm.bridge.peer_classes import callable_class
 from pyjvm.bridge.peers import peer_of_callable
-from pyjvm.bridge.plans import BOXED, DIRECT, NARROWED, OVERFLOWS, Plan, Session
+from pyjvm.bridge.plans import BOXED, DIRECT, NARROWED, OVERFLOWS, PHASE, Plan, Session
 from pyjvm.bridge.registry import find
 from pyjvm.bridge.values import plain_value, to_wrapper
 
@@ -76,6 +76,17 @@ def convert(value: object, target: ClassInfo, session: Session | None = None) ->
     if found is None:
         raise TypeError(f"{kind_name(value)} cannot be converted to Java's {target.name}")
     return found.apply(value, session or Session())
+
+
+def choice_key(value: object) -> object:
+    """All that the costs of a function or of a numeric buffer depend on; None for other values."""
+    if type(value) is FunctionType:
+        code = value.__code__
+        return code.co_argcount, len(value.__defaults__ or ()), code.co_flags & CO_VARARGS
+    view = None if hasattr(type(value), "__java__") else buffers.view_of(value)
+    if view is not None and view.ndim and buffers.is_numeric(view):
+        return type(value), view.format, view.ndim
+    return None
 
 
 def plan(value: object, target: ClassInfo) -> Plan | None:
@@ -274,10 +285,24 @@ def _plan_buffer(value: Any, view: memoryview, target: ClassInfo) -> Plan | None
         return found
     if target.code != "L" or not hasattr(value, "tolist"):
         return None
-    found = _plan_as(value.tolist(), target, NARROWED - BOXED)
-    if found and target.component and not view.readonly:
-        return buffers.with_write_back(value, found)
-    return found
+    cost = _cost_by_elements(value, view, target)
+    if cost is None:
+        return None
+    found = Plan(NARROWED + cost, lambda session: convert(value.tolist(), target, session))
+    return (
+        buffers.with_write_back(value, found) if target.component and not view.readonly else found
+    )
+
+
+def _cost_by_elements(value: Any, view: memoryview, target: ClassInfo) -> float | None:
+    """For numbers the type decides, so that no overload has to read a large array."""
+    plans = [plan(sample, target) for sample in buffers.samples_of(view) or [value.tolist()]]
+    costs = [found.cost + PHASE * rank for rank, found in enumerate(plans) if found]
+    return min(costs) * ELEMENT_WEIGHT if costs else None
+
+
+def _plan_bytes(data: bytes, target: ClassInfo) -> Plan | None:
+    return buffers.plan_copy(data, memoryview(data), "B", target)
 
 
 def _plan_path(path: os.PathLike[Any], target: ClassInfo) -> Plan | None:
@@ -319,6 +344,7 @@ _PLANNERS: dict[type, Callable[[Any, ClassInfo], Plan | None]] = {
     list: _plan_sequence,
     tuple: _plan_sequence,
     dict: _plan_mapping,
+    bytes: _plan_bytes,
     FunctionType: _plan_callable,
     Cast: _plan_cast,
 }

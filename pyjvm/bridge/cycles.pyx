@@ -6,6 +6,8 @@ is copied into Java arrays, which the peers then hold, and the wrappers in it st
 one collection. If Python reaches any of them meanwhile, restore_weakened calls the attempt off.
 """
 
+from cpython.list cimport PyList_GET_ITEM
+from cpython.module cimport PyModule_Check
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_DECREF
 
@@ -57,7 +59,7 @@ cdef class Graph:
             id(module.__dict__) for module in sys.modules.values() if type(module) is ModuleType}
 
     cdef Py_ssize_t note_reference(self, value) except -2:
-        if not PyObject_IS_GC(value) or isinstance(value, (type, ModuleType)):
+        if not PyObject_IS_GC(value) or isinstance(value, type) or PyModule_Check(value):
             return -1
         key = <size_t><void*>value
         if key in self.left_out:
@@ -78,7 +80,7 @@ cdef class Graph:
         return 0
 
     cdef bint is_held_outside(self, Py_ssize_t place) except -1:
-        cdef Py_ssize_t count = (<PyObject*>self.nodes[place]).ob_refcnt
+        cdef Py_ssize_t count = PyList_GET_ITEM(self.nodes, place).ob_refcnt
         return count - 1 > self.explained[place]  # `nodes` has one too
 
     cdef set inner_places(self):
@@ -268,7 +270,7 @@ def collect(Realm realm not None):
         collect_java(realm)
     finally:
         realm.is_collecting = False
-        if realm.is_open:
+        if realm.machine.is_open:
             conclude(realm)
     release_dead(realm)
 

@@ -60,7 +60,7 @@ cdef class JavaField:
         full_fence()
 
     def __delete__(self, instance):
-        raise AttributeError(f"{self.owner.name}.{self.name} is a Java field, and cannot be deleted")
+        raise AttributeError(f"{self.owner.name}.{self.name} cannot be deleted")
 
 
 cdef int initialize(ClassInfo info) except -1:

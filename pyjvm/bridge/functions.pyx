@@ -127,7 +127,8 @@ cdef void handle_call(Callback* callback, u64* words) noexcept with gil:
             result.d = NAN
         elif entry.result == c'F':
             result.f = NAN
-    words[<int>FIRST_FLOAT_WORD if is_real(entry.result) else <int>INTEGER_RESULT_WORD] = result.bits
+    cdef int word = <int>FIRST_FLOAT_WORD if is_real(entry.result) else <int>INTEGER_RESULT_WORD
+    words[word] = result.bits
 
 
 cdef void map_columns(

@@ -29,7 +29,8 @@ def supertypes(*infos: ClassInfo) -> list[ClassInfo]:
 
     for info in reversed(infos):
         visit(info)
-    return sorted(reversed(found), key=lambda info: info.access & ACC_INTERFACE)
+    subtypes_first = list(reversed(found))
+    return sorted(subtypes_first, key=lambda info: info.access & ACC_INTERFACE)
 
 
 def methods_of(info: ClassInfo, visible: int) -> dict[str, list[Overload]]:

@@ -11,6 +11,8 @@ from pyjvm.classfile.format cimport ACC_VARARGS
 from pyjvm.heap.layout cimport Value
 from pyjvm.system.types cimport LIKELY, UNLIKELY, i8, i16, i32, i64
 
+from pyjvm.bridge.arrays import filled_array
+from pyjvm.bridge.conversions import choice_key
 from pyjvm.bridge.overloads import choose, convert_arguments
 
 cdef extern from "Python.h":
@@ -47,6 +49,7 @@ cdef enum:
     KIND_CHARACTER
     KIND_TEXT
     KIND_NONE
+    KIND_BYTES
 
 cdef struct Choice:
     PyObject* overload  # NULL if it is unused
@@ -144,6 +147,8 @@ cdef inline size_t kind_of(value) noexcept:
         return <size_t>Py_TYPE(value)
     if value is None:
         return KIND_NONE
+    if type(value) is bytes:
+        return KIND_BYTES
     return KIND_BOOL if type(value) is bool else KIND_UNKNOWN
 
 
@@ -192,15 +197,26 @@ cdef tuple chosen(Methods methods, tuple arguments):
     if count <= MOST_KINDS and methods.only[count]:
         return <object>methods.only[count], False
     kinds = tuple([kind_of(argument) for argument in arguments])
-    choice = methods.choices.get(kinds) or choose(methods.title, methods.overloads, arguments)
+    keys = tuple([kind or choice_key(argument) for kind, argument in zip(kinds, arguments)])
+    choice = methods.choices.get(keys) or choose(methods.title, methods.overloads, arguments)
     overload, is_spread = choice
     if count <= MOST_KINDS and not has_rivals(methods, overload):
         methods.only[count] = <PyObject*>overload
-    elif KIND_UNKNOWN not in kinds:
-        methods.choices[kinds] = choice
-        if count <= MOST_KINDS and not is_spread:
+    elif None not in keys:
+        methods.choices[keys] = choice
+        if count <= MOST_KINDS and not is_spread and KIND_UNKNOWN not in kinds:
             remember(methods, overload, kinds)
     return choice
+
+
+cdef object invoke_spread(Overload overload, subject, tuple arguments):
+    """As invoke, if no argument for the array could need writing back."""
+    cdef Py_ssize_t last = overload.count - 1
+    for argument in arguments[last:]:
+        if kind_of(argument) == KIND_UNKNOWN:
+            return NotImplemented
+    packed = arguments[:last] + (filled_array(overload.resolved[last], arguments[last:]),)
+    return invoke(overload, subject, tuple_items(packed))
 
 
 cdef object call_slow(Methods methods, subject, PyObject** items, Py_ssize_t count):
@@ -208,10 +224,10 @@ cdef object call_slow(Methods methods, subject, PyObject** items, Py_ssize_t cou
     cdef Overload overload
     cdef Value ignored
     overload, is_spread = chosen(methods, arguments)
-    if not is_spread:
-        result = invoke(overload, subject, items)
-        if result is not NotImplemented:
-            return result
+    result = invoke_spread(overload, subject, arguments) if is_spread else invoke(
+        overload, subject, items)
+    if result is not NotImplemented:
+        return result
     converted, write_backs = convert_arguments(
         methods.title, methods.overloads, overload, is_spread, arguments)
     for parameter, value in zip(overload.resolved, converted):

@@ -73,6 +73,7 @@ cdef class ClassInfo:
     cdef Result result
     cdef object converter
     cdef object python_class
+    cdef readonly ClassInfo component  # of an array type
     cdef readonly dict memo  # what other modules have worked out about it
 
 
@@ -112,7 +113,10 @@ cdef inline u32 code_bit(char type) noexcept nogil:
 
 
 cdef inline bint is_wrapper(value) noexcept:
-    return PyObject_TypeCheck(<object>Py_TYPE(value), <PyTypeObject*>ClassBase)
+    """A class has no `info` while it is being made."""
+    return (
+        PyObject_TypeCheck(<object>Py_TYPE(value), <PyTypeObject*>ClassBase)
+        and (<ClassBase>Py_TYPE(value)).info is not None)
 
 
 cdef inline Handle* handle_of(wrapper) noexcept:

@@ -63,10 +63,6 @@ cdef class Realm:
     def __dealloc__(self):
         tables_release(&self.tables)
 
-    @property
-    def closed(self):
-        return not self.is_open
-
     def check_open(self):
         check_open(self)
 
@@ -198,11 +194,6 @@ cdef class ClassInfo:
     def superclass(self):
         check_open(self.realm)
         return related(self, self.cls.superclass)
-
-    @property
-    def component(self):
-        check_open(self.realm)
-        return related(self, self.cls.component)
 
     @property
     def interfaces(self):
@@ -352,6 +343,8 @@ cdef ClassInfo new_info(Realm realm, Class* cls):
         info.value_offset = offset_of(cls, "value") if info.boxed else 0
         info.accepted = accepted_by(realm, cls)
         info.is_throwable = is_subtype(cls, realm.machine.vm.known.throwable_class)
+    if cls.component:
+        info.component = info_for(realm, cls.component)
     choose_result(info)
     cdef Entry* entry = map_find(&realm.tables.classes, cls)  # a finalizer may have run meanwhile
     if entry:

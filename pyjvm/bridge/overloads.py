@@ -1,26 +1,28 @@
 """Choosing among overloads, much as javac would (JLS 15.12.2), and converting the arguments."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from pyjvm.bridge.calls import Overload
 from pyjvm.bridge.conversions import kind_name, plan
 from pyjvm.bridge.names import ACC_VARARGS
 from pyjvm.bridge.objects import ClassInfo, JavaException
+from pyjvm.bridge.peer_classes import caller_class
 from pyjvm.bridge.plans import OVERFLOWS, PHASE, Session
 
 SPREAD_PHASE = 4  # after all in which the arity is fixed
 
 
-class Match(NamedTuple):
-    overload: Overload
-    is_spread: bool  # its last parameter collects the arguments that remain
-    types: Sequence[ClassInfo]  # for each argument, and for an empty spread
-    costs: list[float]
+class Match:
+    """An overload that suits. `types` has one for each argument, and for an empty spread."""
 
-    @property
-    def phase(self) -> float:
-        return max(self.costs, default=0) // PHASE + SPREAD_PHASE * self.is_spread
+    def __init__(
+        self, overload: Overload, is_spread: bool, types: list[ClassInfo], costs: list[float]
+    ) -> None:
+        self.overload = overload
+        self.is_spread = is_spread
+        self.types = types
+        self.costs = costs
+        self.phase = max(costs, default=0) // PHASE + SPREAD_PHASE * is_spread
 
     def is_as_good_as(self, other: "Match") -> bool:
         costs = zip([*self.costs, 0], [*other.costs, 0], strict=True)
@@ -65,6 +67,18 @@ def _matches(overloads: list[Overload], arguments: Sequence[object]) -> list[Mat
     return matches
 
 
+def _best(matches: list[Match]) -> list[Match]:
+    phase = min(match.phase for match in matches)
+    rivals = [match for match in matches if match.phase == phase]
+    return [
+        match
+        for match in rivals
+        if not any(
+            other.is_as_good_as(match) and not match.is_as_good_as(other) for other in rivals
+        )
+    ]
+
+
 def _report(title: str, arguments: Sequence[object], problem: str, listed: list[Overload]) -> str:
     given = ", ".join(map(kind_name, arguments))
     return f"{title}({given}) {problem}:" + "".join(f"\n    {overload}" for overload in listed)
@@ -83,19 +97,16 @@ def choose(
     matches = _matches(overloads, arguments)
     if not matches:
         raise _refusal(title, overloads, arguments)
-    phase = min(match.phase for match in matches)
-    matches = [match for match in matches if match.phase == phase]
-    if len(matches) > 1 and phase >= OVERFLOWS // PHASE:
+    best = matches if len(matches) == 1 else _best(matches)
+    if len(best) > 1 and best[0].phase >= OVERFLOWS // PHASE:
         raise OverflowError(_report(title, arguments, "has an int too large for", overloads))
-    best = [
-        match
-        for match in matches
-        if not any(other.is_as_good_as(match) and not match.is_as_good_as(other) for other in matches)
-    ]
     if len(best) > 1:
         problem = "is ambiguous; JVM.cast can choose among"
         raise TypeError(_report(title, arguments, problem, [match.overload for match in best]))
-    return best[0].overload, best[0].is_spread
+    overload = best[0].overload
+    if overload.lacks_caller:
+        overload.call_from(caller_class(overload.owner.realm))
+    return overload, best[0].is_spread
 
 
 def convert_arguments(

@@ -4,7 +4,6 @@ import itertools
 import struct
 from collections.abc import Sequence
 
-from pyjvm.bridge.calls import Overload
 from pyjvm.bridge.cycles import LINKS_FIELD
 from pyjvm.bridge.members import functional_methods
 from pyjvm.bridge.names import ACC_NATIVE, ACC_PUBLIC, ACC_SYNTHETIC, ACC_TRANSIENT, encode_text
@@ -19,6 +18,8 @@ CONSTANT_CLASS = 7
 ACC_PRIVATE = 0x2
 PACKAGE = "pyjvm/python"
 
+Signature = tuple[str, str]  # the name and the descriptor of a method
+
 _numbers = itertools.count(1)
 
 
@@ -26,7 +27,7 @@ def _table(entries: Sequence[bytes]) -> bytes:
     return struct.pack(">H", len(entries)) + b"".join(entries)
 
 
-def _class_file(name: str, parents: Sequence[ClassInfo], methods: Sequence[Overload]) -> bytes:
+def _class_file(name: str, parents: Sequence[ClassInfo], methods: Sequence[Signature]) -> bytes:
     constants: list[bytes] = []
 
     def text(value: str) -> int:
@@ -43,8 +44,10 @@ def _class_file(name: str, parents: Sequence[ClassInfo], methods: Sequence[Overl
 
     superclass, *interfaces = (class_named(parent.internal_name) for parent in parents)
     body = struct.pack(">H", ACC_PUBLIC) + class_named(name) + superclass + _table(interfaces)
-    body += _table([member(ACC_PRIVATE | ACC_TRANSIENT | ACC_SYNTHETIC, LINKS_FIELD, f"L{OBJECT};")])
-    body += _table([member(ACC_PUBLIC | ACC_NATIVE, m.name, m.descriptor) for m in methods])
+    body += _table(
+        [member(ACC_PRIVATE | ACC_TRANSIENT | ACC_SYNTHETIC, LINKS_FIELD, f"L{OBJECT};")]
+    )
+    body += _table([member(ACC_PUBLIC | ACC_NATIVE, *method) for method in methods])
     header = struct.pack(">IHHH", MAGIC, 0, VERSION, len(constants) + 1)
     return header + b"".join(constants) + body + _table([])
 
@@ -62,7 +65,7 @@ def _loader_for(parents: Sequence[ClassInfo]) -> object:
 def define(
     name: str,
     parents: Sequence[ClassInfo],
-    methods: Sequence[Overload] = (),
+    methods: Sequence[Signature] = (),
     attributes: dict[str, str] | None = None,
 ) -> ClassInfo:
     """The first parent is the superclass. `attributes` names the Python method for each."""
@@ -75,8 +78,18 @@ def callable_class(interface: ClassInfo) -> ClassInfo:
     """The class of the peers that make callables a functional interface."""
     if "callable" not in interface.memo:
         parents = find(interface.realm, OBJECT), interface
-        interface.memo["callable"] = define("Callable", parents, functional_methods(interface))
+        methods = [(method.name, method.descriptor) for method in functional_methods(interface)]
+        interface.memo["callable"] = define("Callable", parents, methods)
     info: ClassInfo = interface.memo["callable"]
+    return info
+
+
+def caller_class(realm: Realm) -> ClassInfo:
+    """What the JDK takes Python for: a class on the class path."""
+    root = find(realm, OBJECT)
+    if "caller" not in root.memo:
+        root.memo["caller"] = define("Caller", [root], [("call", "(J)J")])
+    info: ClassInfo = root.memo["caller"]
     return info
 
 

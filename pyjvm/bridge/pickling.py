@@ -17,7 +17,9 @@ def _origin(realm: Realm) -> Origin:
     realm.check_open()
     name = next(name for name, known in open_realms.items() if known is realm)
     path = str(find(realm, "java/lang/System").python.getProperty("java.class.path", ""))
-    return name, os.pathsep.join(os.path.abspath(entry) for entry in path.split(os.pathsep) if entry)
+    return name, os.pathsep.join(
+        os.path.abspath(entry) for entry in path.split(os.pathsep) if entry
+    )
 
 
 def _realm_for(origin: Origin) -> Realm:

@@ -5,7 +5,6 @@ earlier phase wins. Within a phase the cheaper conversion wins, and then the mor
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 PHASE = 100
 DIRECT = 0  # subtyping and widening
@@ -22,11 +21,14 @@ class Session:
         self.copies: dict[tuple[int, object], object] = {}  # so that aliases stay aliases
 
 
-class Plan(NamedTuple):
+class Plan:
     """`make` gives a wrapper, None, a str or a number. Without it the value is one already."""
 
-    cost: float
-    make: Callable[[Session], object] | None = None
+    __slots__ = ("cost", "make")
+
+    def __init__(self, cost: float, make: Callable[[Session], object] | None = None) -> None:
+        self.cost = cost
+        self.make = make
 
     def apply(self, value: object, session: Session) -> object:
         return value if self.make is None else self.make(session)

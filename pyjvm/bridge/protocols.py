@@ -61,6 +61,11 @@ class _CharSequence:
         return self.length()
 
 
+class _Path:
+    def __fspath__(self: Any) -> str:
+        return str(self)
+
+
 class _Iterable:
     def __iter__(self: Any) -> Any:
         return self.iterator()
@@ -97,7 +102,9 @@ class _List:
             self.addAll(places.start + len(places), values)
             self.subList(places.start, places.start + len(places)).clear()
         else:
-            raise ValueError(f"{len(values)} values cannot replace an extended slice of {len(places)}")
+            raise ValueError(
+                f"{len(values)} values cannot replace an extended slice of {len(places)}"
+            )
 
     def __delitem__(self: Any, key: Any) -> None:
         is_slice = isinstance(key, slice)
@@ -186,6 +193,8 @@ _PROTOCOLS: dict[str, type] = {
     "java/lang/AutoCloseable": _AutoCloseable,
     "java/lang/Comparable": _Comparable,
     "java/lang/CharSequence": _CharSequence,
+    "java/io/File": _Path,
+    "java/nio/file/Path": _Path,
     "java/util/Map$Entry": _Entry,
     "java/util/stream/BaseStream": _Iterable,
     "java/util/Enumeration": _Iterator,

@@ -7,6 +7,7 @@ from typing import Any
 from pyjvm.bridge.errors import VMClosedError
 from pyjvm.bridge.objects import JavaException, info_of
 from pyjvm.bridge.pickling import reduce_object
+from pyjvm.bridge.values import plain_value
 
 LONGEST_REPR = 200
 # Python code that catches the second catches the first too.
@@ -19,6 +20,11 @@ PYTHON_EXCEPTIONS = {
 }
 
 _describing: set[int] = set()  # the threads that are asking Java about an exception
+
+
+def _text(string: Any) -> str:
+    """Of a String, whatever a converter has made of it."""
+    return str(plain_value(string.__java__() if hasattr(string, "__java__") else string))
 
 
 class JavaObject:
@@ -35,7 +41,7 @@ class JavaObject:
         raise TypeError(f"a {type(self).__name__} is made by calling its class")
 
     def __str__(self: Any) -> str:
-        return str(self.toString())
+        return _text(self.toString())
 
     def __repr__(self) -> str:
         info = info_of(type(self))
@@ -76,7 +82,7 @@ class JavaThrowable(JavaObject):
     def __str__(self: Any) -> str:
         with contextlib.suppress(VMClosedError, JavaException):
             if "_message" not in vars(self):
-                self._message = str(self.getMessage() or "")
+                self._message = _text(self.getMessage() or "")
         return str(vars(self).get("_message", ""))
 
     def __repr__(self) -> str:

@@ -38,13 +38,13 @@ cdef inline int stage(ClassInfo target, value, Value* out) except -1:
     cdef i64 number
     if target.type == c'I' and PyLong_CheckExact(value):
         number = PyLong_AsLongLongAndOverflow(value, &overflow)
-        out.l = number
+        out.bits = number
         return UNCONVERTED if overflow or number != <i32>number else READY
     if target.type == c'D' and PyFloat_CheckExact(value):
         out.d = PyFloat_AS_DOUBLE(value)
         return READY
     if target.type == c'Z' and PyBool_Check(value):
-        out.l = value is True
+        out.bits = value is True
         return READY
     return stage_other(target, value, out)
 

@@ -58,7 +58,7 @@ cdef bint fit_integer(value, char type, Value* out) except -1:
         if number == <i16>number and not overflow:
             return True
         return value == (out.d if type == c'D' else out.f)  # Python compares exactly
-    out.l = number
+    out.bits = number
     return not overflow and (
         type == c'J'
         or (type == c'I' and number == <i32>number)
@@ -93,8 +93,8 @@ cdef int stage_text(ClassInfo target, value, Value* out) except -1:
         out.p = <Object*>text
         return STRING_CODE
     if type_for(target, c'C') == c'C' and length_of(text) == 1:
-        out.l = character_at(text, 0)
-        return boxing(target, c'C') if out.l <= LAST_UNIT else UNCONVERTED
+        out.bits = character_at(text, 0)
+        return boxing(target, c'C') if out.bits <= LAST_UNIT else UNCONVERTED
     return UNCONVERTED
 
 
@@ -114,7 +114,7 @@ cdef int stage_other(ClassInfo target, value, Value* out) except -1:
         out.p = NULL
         return READY
     elif PyBool_Check(value):
-        out.l = value is True
+        out.bits = value is True
         if target.accepted & code_bit(c'Z'):
             return c'Z'
     elif is_wrapper(value):

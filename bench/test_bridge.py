@@ -1,0 +1,55 @@
+"""What crossing between Python and Java costs, beside JPype and pyjnius on HotSpot."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.javac import Compilation
+from tests.support.reference import reference_home
+
+FOLDER = Path(__file__).with_name("bridge")
+PEERS = {"jpype": "jpype", "pyjnius": "jnius_config"}  # a module of each that starts no VM
+# How many times cheaper than the better peer pyjvm must be.
+GOALS = {
+    "static_call": 4,
+    "instance_call": 4,
+    "overloaded_call": 4,
+    "string_in_out": 4,
+    "construct": 4,
+    "callback": 4,
+    "iterate_item": 4,
+    "array_in_100mb": 2,
+    "array_out_100mb": 2,
+    "field_get": 1,
+}
+
+
+def measure(backend, classes, cache):
+    environment = {**os.environ, "JAVA_HOME": str(reference_home()), "PYJVM_CACHE_DIR": str(cache)}
+    command = [sys.executable, FOLDER / "cost.py", backend, classes]
+    return json.loads(subprocess.check_output(command, env=environment))
+
+
+def table(costs, ratios):
+    yield f"{'ns (MB for rss)':18}" + "".join(f"{name:>16}" for name in costs) + f"{'ratio':>10}"
+    for operation, ratio in ratios.items():
+        cells = "".join(f"{found[operation]:16,.0f}" for found in costs.values())
+        yield f"{operation:18}{cells}{ratio:10,.1f}"
+
+
+def test_bridge(tmp_path, capsys):
+    for module in PEERS.values():
+        pytest.importorskip(module, reason="needs the extra `bench`")
+    classes = Compilation((FOLDER / "Bridge.java",)).classes()
+    costs = {backend: measure(backend, classes, tmp_path) for backend in ("pyjvm", *PEERS)}
+    ratios = {
+        operation: min(costs[peer][operation] for peer in PEERS) / cost
+        for operation, cost in costs["pyjvm"].items()
+    }
+    with capsys.disabled():
+        print("", *table(costs, ratios), sep="\n")
+    assert {name: ratios[name] for name, goal in GOALS.items() if ratios[name] < goal} == {}
