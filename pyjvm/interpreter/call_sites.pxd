@@ -9,7 +9,7 @@ from operation_table cimport IntrinsicInfo
 
 from pyjvm.heap.layout cimport Value
 from pyjvm.interpreter.register_code cimport Step
-from pyjvm.runtime.model cimport VM, Code, Instruction, Method, Thread
+from pyjvm.runtime.model cimport VM, Code, Field, Instruction, Method, Thread
 
 # Fills in `linked`, or leaves an exception pending.
 cdef extern void link_call(
@@ -19,3 +19,5 @@ cdef extern void start_profile(VM* vm, Code* code, Instruction* pc) noexcept nog
 # Makes the call find a target for its present receiver, or leaves an exception pending.
 cdef extern void learn_receiver(Thread* thread, Value* fp, Instruction* pc) noexcept nogil
 cdef extern const IntrinsicInfo* find_intrinsic(const Method* method) noexcept nogil
+# Whether each read must really happen. The collector clears a Reference's referent at any poll.
+cdef extern bint acts_as_volatile(const Field* field) noexcept nogil

@@ -26,7 +26,7 @@ from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.dynamic cimport link_call_site, link_polymorphic_call
 from pyjvm.runtime.members cimport find_field, offset_of
 from pyjvm.runtime.model cimport (
-    CallProfile, Class, Field, LinkedCall, class_of, header_of, hidden_word, is_subtype,
+    CallProfile, Class, LinkedCall, class_of, header_of, hidden_word, is_subtype,
 )
 from pyjvm.runtime.resolution cimport (
     is_signature_polymorphic, resolve_class, resolve_method, throw_unimplemented_interface,
@@ -74,6 +74,13 @@ cdef public Method* linked_method(const Instruction* pc) noexcept nogil:
     return <Method*>expand(pc.b)
 
 
+cdef public bint acts_as_volatile(const Field* field) noexcept nogil:
+    return field.access & ACC_VOLATILE != 0 or (
+        strcmp(field.name, "referent") == 0
+        and strcmp(field.owner.name, "java/lang/ref/Reference") == 0
+    )
+
+
 cdef Field* field_returned_by(const Method* method) noexcept nogil:
     """The field, if the method does nothing but return a plain one that its own class declares."""
     cdef const ClassFile* file = method.owner.file
@@ -90,7 +97,7 @@ cdef Field* field_returned_by(const Method* method) noexcept nogil:
     )
     if field == NULL or field.owner != method.owner or field.type != method.result:
         return NULL
-    return NULL if field.access & (ACC_STATIC | ACC_VOLATILE) else field
+    return NULL if field.access & ACC_STATIC or acts_as_volatile(field) else field
 
 
 cdef int shortcut_for(Method* method, int otherwise) noexcept nogil:
