@@ -16,7 +16,7 @@ import java.util.Objects;
 public abstract class Program {
     static final boolean VERBOSE = Boolean.getBoolean("verbose");
     static final long PATIENCE_MILLIS = Long.getLong("patience", 60_000);
-    static final int EPOCHS = 3, CALM_ROUNDS = 250, LATE_ROUNDS = 6, RENEWAL_PERIOD = 16;
+    static final int EPOCHS = 2, CALM_ROUNDS = 250, LATE_ROUNDS = 9, RENEWAL_PERIOD = 16;
     static final int ROUNDS = CALM_ROUNDS + LATE_ROUNDS;
     /** Of every array, while the rounds are calm. */
     static final int LENGTH = 8;
