@@ -29,7 +29,7 @@ from pyjvm.system.events cimport NANOS_PER_MILLI, deadline_after
 from pyjvm.system.ledger cimport ledger_slot, new_ledger
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.system.types cimport i64, u32
-from pyjvm.tiering.policy cimport tiering_stop
+from pyjvm.tiering.lifecycle cimport tiering_stop
 
 from _thread import _local
 

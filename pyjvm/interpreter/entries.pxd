@@ -9,6 +9,8 @@ from pyjvm.system.types cimport u32
 cdef extern void interpreter_start(VM* vm) noexcept nogil
 # The Code of a method that has bytecode, made if need be. Never collects, throws or runs Java.
 cdef extern Code* code_of(VM* vm, Method* method) noexcept nogil
+# Fills in a zeroed Code that has room for the instructions. Nothing in it has been reached.
+cdef extern void prepare_code(Code* code, Method* method, const RegisterCode* source) noexcept nogil
 # The frame entry of a method that runs in the loop.
 cdef extern Resumed enter_loop(Value* fp, Thread* thread, Method* method) noexcept nogil
 

@@ -58,12 +58,9 @@ cdef const RegisterCode* register_code_of(Method* method, Arena* arena) noexcept
     return <const RegisterCode*>source
 
 
-cdef public Code* code_of(VM* vm, Method* method) noexcept nogil:
-    if load_pointer(&method.code):
-        return method.code
-    cdef Arena* arena = &method.owner.loader.arena
-    cdef const RegisterCode* source = register_code_of(method, arena)
-    cdef Code* code = <Code*>arena_allocate(arena, sizeof(Code) + source.count * sizeof(Instruction))
+cdef public void prepare_code(
+    Code* code, Method* method, const RegisterCode* source
+) noexcept nogil:
     cdef u32 i
     code.method = method
     code.source = source
@@ -71,6 +68,15 @@ cdef public Code* code_of(VM* vm, Method* method) noexcept nogil:
         prepare_instruction(&code.instructions[i], source, i)
     code.instructions[0].b = (source.frame_slots + source.outgoing_slots) * sizeof(Value)
     code.instructions[0].k = <i64>code
+
+
+cdef public Code* code_of(VM* vm, Method* method) noexcept nogil:
+    if load_pointer(&method.code):
+        return method.code
+    cdef Arena* arena = &method.owner.loader.arena
+    cdef const RegisterCode* source = register_code_of(method, arena)
+    cdef Code* code = <Code*>arena_allocate(arena, sizeof(Code) + source.count * sizeof(Instruction))
+    prepare_code(code, method, source)
     compare_and_set_pointer(&method.code, NULL, code)
     return method.code
 

@@ -4,11 +4,10 @@ An Instruction's slots and branch distances are in bytes. Once it is no longer U
 is as opcodes.model.Link says. Only a virtual call changes after that: see call_sites.pxd.
 """
 
-from pyjvm.heap.layout cimport Value
 from pyjvm.runtime.model cimport VM, Class, Code, Instruction, Method, Thread
 
 # May leave an exception pending, and the instruction unlinked.
-cdef extern void link_instruction(Thread* thread, Value* fp, Instruction* pc) noexcept nogil
+cdef extern void link_instruction(Thread* thread, Code* code, Instruction* pc) noexcept nogil
 # Waits for the class behind a BARRIER. True if the instruction may run now.
 cdef extern bint pass_barrier(Thread* thread, Code* code, Instruction* pc) noexcept nogil
 # Initialises the class; if this thread is still doing that, `linked` gets a BARRIER.

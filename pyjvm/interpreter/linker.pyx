@@ -7,7 +7,7 @@ from operation_table cimport (
 )
 
 from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_INTERFACE, ACC_VOLATILE
-from pyjvm.heap.layout cimport expand, field_address
+from pyjvm.heap.layout cimport Value, expand, field_address
 from pyjvm.interpreter.call_sites cimport link_call
 from pyjvm.interpreter.entries cimport bytecode_of, step_of
 from pyjvm.interpreter.loop cimport assign_handler
@@ -16,9 +16,7 @@ from pyjvm.runtime.classes cimport array_class_of
 from pyjvm.runtime.dynamic cimport resolve_constant
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.initialization cimport initialize_class
-from pyjvm.runtime.model cimport (
-    BARRIER, CLASS_INITIALIZED, LINKED, UNLINKED, Field, header_of, static_base,
-)
+from pyjvm.runtime.model cimport BARRIER, CLASS_INITIALIZED, LINKED, UNLINKED, Field, static_base
 from pyjvm.runtime.resolution cimport resolve_class, resolve_field
 from pyjvm.system.atomics cimport store_release
 from pyjvm.system.locks cimport lock_acquire, lock_release
@@ -94,8 +92,7 @@ cdef void link_class_operand(
     linked.k = <i64>cls
 
 
-cdef public void link_instruction(Thread* thread, Value* fp, Instruction* pc) noexcept nogil:
-    cdef Code* code = header_of(fp).code
+cdef public void link_instruction(Thread* thread, Code* code, Instruction* pc) noexcept nogil:
     cdef const Step* step = step_of(code, pc)
     cdef int link = OPERATIONS[step.op].link
     cdef Instruction seen = pc[0], linked = pc[0]

@@ -5,12 +5,12 @@ from operation_table cimport OP_call_megamorphic, OP_call_profiled
 from pyjvm.heap.layout cimport expand
 from pyjvm.interpreter.entries cimport source_of
 from pyjvm.runtime.calls cimport purge_dispatch_table
-from pyjvm.runtime.model cimport CallProfile, Class, Code, Instruction
+from pyjvm.runtime.model cimport CallProfile, Class, Instruction
 from pyjvm.runtime.unloading cimport each_class, is_unloading
 from pyjvm.system.types cimport u32
 
 
-cdef void purge_profiles(Code* code) noexcept nogil:
+cdef public void purge_profiles(Code* code) noexcept nogil:
     cdef Instruction* pc
     cdef CallProfile* profile
     cdef u32 i, entry

@@ -85,11 +85,12 @@ cdef Instruction* tick(Thread* thread, Value* fp, Instruction* pc) noexcept nogi
     """Credits the spent budget to the method that ran out of it: counts are samples."""
     cdef Code* code = header_of(fp).code
     cdef i32 period = thread.vm.tick_period
+    cdef i32 spent = max(thread.budget_granted, 1)  # a new thread has had none
     cdef Instruction* target = pc
     if pc.op == OP_enter:
-        code.invocations += thread.budget_granted
+        code.invocations += spent
     else:
-        code.back_edges += thread.budget_granted
+        code.back_edges += spent
         target = <Instruction*>(<char*>pc + pc.c)
     # A fixed budget could keep in step with a loop, and always land on the same method.
     thread.budget_granted = period - period // 2 + next_random(thread) % <u32>period
@@ -179,7 +180,7 @@ cdef Instruction* attend(Thread* thread, Value* fp, Instruction* pc) noexcept no
         # JVMS 6.5: a type test of null does not resolve its class.
         if (pc.op == OP_checkcast or pc.op == OP_instanceof) and slot(fp, pc.a).p == NULL:
             return pc + 1 if pc.op == OP_checkcast else finish(thread, fp, pc, 0)
-        link_instruction(thread, fp, pc)
+        link_instruction(thread, header_of(fp).code, pc)
         return pc
     if state == BARRIER and not pass_barrier(thread, header_of(fp).code, pc):
         return pc

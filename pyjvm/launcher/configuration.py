@@ -4,7 +4,7 @@ import os
 import sys
 
 import pyjvm
-from pyjvm.launcher import LaunchError, limits
+from pyjvm.launcher import LaunchError, limits, tiers
 from pyjvm.launcher.flags import FACTS, FLAGS, GB, KB, MB, SETTINGS, TEXTS, FlagValue
 from pyjvm.launcher.library import FEATURE_VERSION, Library
 
@@ -16,7 +16,12 @@ SMALLEST_STACK = 144 * KB
 LARGEST_STACK = GB
 SYSTEM_LIBRARY_PATH = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
 PATCHES = "jdk.module.patch."
-MODE_NAMES = {"int": "interpreted mode", "template": "template mode", "mixed": "mixed mode"}
+MODE_NAMES = {
+    "int": "interpreted mode",
+    "template": "template mode",
+    "mixed": "mixed mode",
+    "comp": "compiled mode",
+}
 
 
 class Configuration:
@@ -71,6 +76,7 @@ class Configuration:
         self._measure_machine()
         self._size_heap()
         self._size_stack()
+        tiers.settle(self.flags, self.given)
         self.flags |= {
             "JavaHome": library.home,
             "CacheDirectory": _cache_directory(),

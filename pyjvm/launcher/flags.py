@@ -18,7 +18,19 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "ActiveProcessorCount": (0, "the number of processors that Java sees; 0 counts them"),
     "UseContainerSupport": (True, "respect the memory and processor limits of a container"),
     "BackgroundCompilation": (True, "go on running while methods are compiled"),
-    "CompileThreshold": (0, "calls and loop turns before a method is compiled; 0 is adaptive"),
+    "CompileThreshold": (10_000, "calls and loop turns before compilation; exact if it is given"),
+    "TieredCompilation": (True, "compile, and link cached code, ahead of CompileThreshold"),
+    "HotSpotDetection": ("counter", "how hot code is found: counter, sampling or trace"),
+    "HotSpotSamplingInterval": (1, "the milliseconds between samples"),
+    "UseCounterDecay": (True, "halve the invocation counters of methods that are not yet hot"),
+    "CounterHalfLifeTime": (30, "the seconds between those halvings"),
+    "CounterClockFile": ("", "a file with the seconds that have passed for them, to test the VM"),
+    "PrintCounterDecay": (False, "print what each halving leaves"),
+    "CICompilerCount": (0, "the most compilers at work at once; 0 derives it from the processors"),
+    "CompileCommand": ("", "exclude, compileonly, dontinline or print, a comma, and Class::method"),
+    "InitialCodeCacheSize": (2496 * KB, "the memory that is set aside for code at first"),
+    "ReservedCodeCacheSize": (240 * MB, "the most memory that stubs and compiled code may take"),
+    "PrintCodeCache": (False, "print the use of that memory at exit"),
     "TieredStopAtLevel": (4, "the top tier: 0 is the stubs, 1 to 3 is C1, 4 is C2"),
     "DoEscapeAnalysis": (True, "take apart the objects that do not escape"),
     "EliminateAllocations": (True, "keep the fields of such objects in variables"),
@@ -53,7 +65,14 @@ TEXTS = {name for name, (default, _) in FLAGS.items() if isinstance(default, str
 
 # What other options, or the installation, decide.
 SETTINGS: dict[str, FlagValue] = {
-    "Mode": "mixed",  # or "int" or "template"
+    "Mode": "mixed",  # or "int", "template" or "comp"
+    "IsClient": False,
+    "HasExactThreshold": False,
+    # These four come from CompileCommand.
+    "ExcludedMethods": "",
+    "OnlyMethods": "",
+    "OutOfLineMethods": "",
+    "PrintedMethods": "",
     "Assertions": "",  # -ea, -da, -esa and -dsa as they were given, one a line
     "EnablePreview": False,
     "Finalization": True,

@@ -1,6 +1,7 @@
 """The -XX flags that people bring from HotSpot. Most tune what pyjvm does not have."""
 
 from pyjvm.launcher import LaunchError
+from pyjvm.launcher.compile_commands import add_command, add_command_file
 from pyjvm.launcher.configuration import Configuration
 from pyjvm.launcher.flags import FACTS
 from pyjvm.launcher.options import apply_options
@@ -22,42 +23,39 @@ _NAMES = """
     AggressiveHeap AlignVector AllocateHeapAt AllowParallelDefineClass
     AllowRedefinitionToAddDeleteMethods AllowUserSignalHandlers AlwaysActAsServerClassMachine
     AlwaysCompileLoopMethods AlwaysPreTouch AlwaysPreTouchStacks AlwaysTenure ArchiveClassesAtExit
-    AutoCreateSharedArchive CICompilerCount CICompilerCountPerCPU CITime CheckJNICalls
-    ClassUnloading ClassUnloadingWithConcurrentMark CodeCacheExpansionSize CompilationMode
-    CompileCommand CompileCommandFile CompileOnly CompileThresholdScaling CompilerDirectivesFile
-    CompilerThreadStackSize CompressedClassSpaceSize ConcGCThreads ContendedPaddingWidth
-    CreateCoredumpOnCrash DebugNonSafepoints DisableAttachMechanism DisableIntrinsic
-    DisplayVMOutputToStderr DisplayVMOutputToStdout DontCompileHugeMethods
-    DumpLoadedClassList EliminateAutoBox EnableContended
-    EnableDynamicAgentLoading EnableJVMCI EnableJVMCIProduct ErgoHeapSizeLimit ErrorFile
-    ErrorFileToStderr ErrorFileToStdout ExplicitGCInvokesConcurrent ExtensiveErrorReports
-    FreqInlineSize GCCardSizeInBytes GCHeapFreeLimit GCLockerRetryAllocationCount
-    GCPauseIntervalMillis GCTimeLimit GCTimeRatio GuaranteedSafepointInterval HeapBaseMinAddress
-    HeapDumpAfterFullGC HeapDumpBeforeFullGC HeapDumpGzipLevel HeapDumpOnOutOfMemoryError
-    HeapDumpPath InitialCodeCacheSize InitialRAMPercentage InitialSurvivorRatio
-    InitialTenuringThreshold InitiatingHeapOccupancyPercent Inline InlineSmallCode
-    LargePageSizeInBytes LockingMode LogCompilation LogFile LogVMOutput LoopMaxUnroll
-    LoopStripMiningIter LoopUnrollLimit MarkStackSize MarkStackSizeMax MaxFDLimit MaxGCPauseMillis
-    MaxHeapFreeRatio MaxInlineLevel MaxInlineSize MaxMetaspaceExpansion MaxMetaspaceFreeRatio
-    MaxMetaspaceSize MaxNewSize MaxNodeLimit MaxRecursiveInlineLevel MaxTenuringThreshold
-    MaxTrivialSize MaxVectorSize MetaspaceSize MinHeapDeltaBytes MinHeapFreeRatio MinHeapSize
-    MinMetaspaceExpansion MinMetaspaceFreeRatio MinSurvivorRatio MinTLABSize NativeMemoryTracking
-    NeverActAsServerClassMachine NeverTenure NewRatio NewSize NmethodSweepActivity
-    NodeLimitFudgeFactor NonNMethodCodeHeapSize NonProfiledCodeHeapSize OldPLABSize OldSize
-    OmitStackTraceInFastThrow OnError OnOutOfMemoryError OnStackReplacePercentage OptimizeFill
-    OptimizeStringConcat ParallelGCThreads ParallelRefProcBalancingEnabled ParallelRefProcEnabled
-    PerBytecodeRecompilationCutoff PerMethodRecompilationCutoff PerMethodTrapLimit
-    PerfDisableSharedMem PreserveFramePointer PretenureSizeThreshold PrintAssembly
-    PrintCodeCache PrintCommandLineFlags PrintConcurrentLocks
-    PrintExtendedThreadInfo PrintNMTStatistics PrintStringTableStatistics
-    PrintVMOptions PrintWarnings ProfileInterpreter ProfiledCodeHeapSize RangeCheckElimination
-    ReservedCodeCacheSize ResizePLAB ResizeTLAB RestrictContended RestrictReservedStack
-    SafepointTimeout SafepointTimeoutDelay ScavengeBeforeFullGC SegmentedCodeCache
-    SharedArchiveFile SharedBaseAddress SharedClassListFile ShowHiddenFrames ShowMessageBoxOnError
-    ShrinkHeapInSteps SoftMaxHeapSize SoftRefLRUPolicyMSPerMB StackRedPages StackReservedPages
-    StackShadowPages StackTraceInThrowable StackYellowPages StartAttachListener
-    StringDeduplicationAgeThreshold StringTableSize SuppressFatalErrorMessage SurvivorRatio
-    TargetSurvivorRatio ThreadPriorityPolicy TieredCompilation TrimNativeHeapInterval
+    AutoCreateSharedArchive CICompilerCountPerCPU CITime CheckJNICalls ClassUnloading
+    ClassUnloadingWithConcurrentMark CodeCacheExpansionSize CompilationMode CompileThresholdScaling
+    CompilerDirectivesFile CompilerThreadStackSize CompressedClassSpaceSize ConcGCThreads
+    ContendedPaddingWidth CreateCoredumpOnCrash DebugNonSafepoints DisableAttachMechanism
+    DisableIntrinsic DisplayVMOutputToStderr DisplayVMOutputToStdout DontCompileHugeMethods
+    DumpLoadedClassList EliminateAutoBox EnableContended EnableDynamicAgentLoading EnableJVMCI
+    EnableJVMCIProduct ErgoHeapSizeLimit ErrorFile ErrorFileToStderr ErrorFileToStdout
+    ExplicitGCInvokesConcurrent ExtensiveErrorReports FreqInlineSize GCCardSizeInBytes
+    GCHeapFreeLimit GCLockerRetryAllocationCount GCPauseIntervalMillis GCTimeLimit GCTimeRatio
+    GuaranteedSafepointInterval HeapBaseMinAddress HeapDumpAfterFullGC HeapDumpBeforeFullGC
+    HeapDumpGzipLevel HeapDumpOnOutOfMemoryError HeapDumpPath InitialRAMPercentage
+    InitialSurvivorRatio InitialTenuringThreshold InitiatingHeapOccupancyPercent Inline
+    InlineSmallCode LargePageSizeInBytes LockingMode LogCompilation LogFile LogVMOutput
+    LoopMaxUnroll LoopStripMiningIter LoopUnrollLimit MarkStackSize MarkStackSizeMax MaxFDLimit
+    MaxGCPauseMillis MaxHeapFreeRatio MaxInlineLevel MaxInlineSize MaxMetaspaceExpansion
+    MaxMetaspaceFreeRatio MaxMetaspaceSize MaxNewSize MaxNodeLimit MaxRecursiveInlineLevel
+    MaxTenuringThreshold MaxTrivialSize MaxVectorSize MetaspaceSize MinHeapDeltaBytes
+    MinHeapFreeRatio MinHeapSize MinMetaspaceExpansion MinMetaspaceFreeRatio MinSurvivorRatio
+    MinTLABSize NativeMemoryTracking NeverActAsServerClassMachine NeverTenure NewRatio NewSize
+    NmethodSweepActivity NodeLimitFudgeFactor NonNMethodCodeHeapSize NonProfiledCodeHeapSize
+    OldPLABSize OldSize OmitStackTraceInFastThrow OnError OnOutOfMemoryError
+    OnStackReplacePercentage OptimizeFill OptimizeStringConcat ParallelGCThreads
+    ParallelRefProcBalancingEnabled ParallelRefProcEnabled PerBytecodeRecompilationCutoff
+    PerMethodRecompilationCutoff PerMethodTrapLimit PerfDisableSharedMem PreserveFramePointer
+    PretenureSizeThreshold PrintAssembly PrintCommandLineFlags PrintConcurrentLocks
+    PrintExtendedThreadInfo PrintNMTStatistics PrintStringTableStatistics PrintVMOptions
+    PrintWarnings ProfileInterpreter ProfiledCodeHeapSize RangeCheckElimination ResizePLAB
+    ResizeTLAB RestrictContended RestrictReservedStack SafepointTimeout SafepointTimeoutDelay
+    ScavengeBeforeFullGC SegmentedCodeCache SharedArchiveFile SharedBaseAddress SharedClassListFile
+    ShowHiddenFrames ShowMessageBoxOnError ShrinkHeapInSteps SoftMaxHeapSize SoftRefLRUPolicyMSPerMB
+    StackRedPages StackReservedPages StackShadowPages StackTraceInThrowable StackYellowPages
+    StartAttachListener StringDeduplicationAgeThreshold StringTableSize SuppressFatalErrorMessage
+    SurvivorRatio TargetSurvivorRatio ThreadPriorityPolicy TrimNativeHeapInterval
     TrustFinalNonStaticFields UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseAES
     UseAESIntrinsics UseAVX UseCodeCacheFlushing UseCompiler UseCondCardMark
     UseCountedLoopSafepoints UseDynamicNumberOfCompilerThreads UseDynamicNumberOfGCThreads
@@ -81,6 +79,11 @@ def accept(configuration: Configuration, name: str, text: str) -> bool:
             raise LaunchError(f"Error: -XX:{text}: pyjvm does not support {UNSUPPORTED[name]}.")
     elif name in SYNONYMS:
         configuration.set(SYNONYMS[name], text.startswith("+"))
+    elif name == "CompileOnly":
+        for pattern in filter(None, text.partition("=")[2].split(",")):
+            add_command(configuration, f"compileonly,{pattern}")
+    elif name == "CompileCommandFile":
+        add_command_file(configuration, text.partition("=")[2])
     elif name == "VMOptionsFile":
         words = read_argument_file(text.partition("=")[2])
         if any(word.startswith("-XX:VMOptionsFile") for word in words):

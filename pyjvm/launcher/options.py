@@ -83,6 +83,10 @@ def _set_flag(configuration: Configuration, option: str, text: str) -> None:
         configuration.set(name, text.startswith("+"))
     elif not is_switch and (value := _parse_flag(name, argument)) is not None:
         configuration.set(name, value)
+        if name == "CompileCommand":
+            from pyjvm.launcher.compile_commands import add_command
+
+            add_command(configuration, argument)
     else:
         from pyjvm.launcher.usage import flag_syntax
 
@@ -179,7 +183,11 @@ OPTIONS: "dict[Option, Action]" = {
     Option("-Xint", "", "run on the dispatch loop alone"): _sets(Mode="int"),
     Option("-Xtemplate", "", "run on the stitched stubs alone"): _sets(Mode="template"),
     Option("-Xmixed", "", "use every tier (the default)"): _sets(Mode="mixed"),
-    Option("-Xbatch -Xcomp", "", "wait for each compilation"): _sets(BackgroundCompilation=False),
+    Option("-Xcomp", "", "compile the program's methods before they run"): _sets(Mode="comp"),
+    Option("-Xbatch", "", "wait for each compilation"): _sets(BackgroundCompilation=False),
+    Option("-client", "", "compile early and quickly, with C1"): _sets(IsClient=True),
+    Option("-server", "", "compile for peak speed, with C2 (the default)"): _sets(IsClient=False),
+    Option("-Xmaxjitcodesize", "<size>"): _size("ReservedCodeCacheSize", "maximum code cache size"),
     Option("-XX:", "<flag>", "set a flag; --help-extra lists them"): _set_flag,
     Option("--java-home", " <folder>", "use the class library of this JDK 25"): _java_home,
     Option("-ea -enableassertions", "[:<class>|:<package>...]", "check assertions"): _assertions(
@@ -238,9 +246,9 @@ OPTIONS: "dict[Option, Action]" = {
     Option("-Xverify:all -Xverify -verify", "", "verify all"): _verify(remote=True, local=True),
     Option("-Xrs", "", "leave the signals that end a process alone"): _sets(ReduceSignalUsage=True),
     Option("-Xlog", "[:<tags>]"): _log,
-    Option("-server -client -Xnoclassgc -Xdebug -Xfuture -Xcheck:jni"): _ignore,
+    Option("-Xnoclassgc -Xdebug -Xfuture -Xcheck:jni"): _ignore,
     Option("-Xshare:auto -Xshare:on -Xshare:off -verbose:jni -verbose:module"): _ignore,
-    Option("-Xmn -Xloggc: -Xmaxf -Xminf -Xmaxjitcodesize --illegal-access=", "<any>"): _ignore,
+    Option("-Xmn -Xloggc: -Xmaxf -Xminf --illegal-access=", "<any>"): _ignore,
     Option("-javaagent:", "<jar>"): _refuse("Java agents"),
     Option("-agentlib: -agentpath: -Xrun", "<any>"): _refuse("JVMTI agents, such as debuggers"),
     Option("-splash:", "<image>"): _refuse("windows on a screen"),

@@ -53,7 +53,7 @@ def flag_syntax(name: str) -> str:
     default = FLAGS[name][0]
     if isinstance(default, bool):
         return f"-XX:{'-' if default else '+'}{name}"
-    kind = {float: "percent", str: "names"}.get(type(default), "number")
+    kind = {float: "percent", str: "text"}.get(type(default), "number")
     return f"-XX:{name}=<{kind}>"
 
 

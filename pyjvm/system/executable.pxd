@@ -6,8 +6,11 @@ from pyjvm.system.types cimport u64
 cdef struct CodeSpace:
     u64 base
     u64 used
+    u64 initial  # how much memory to set aside at the first use
+    u64 limit  # for `used`, or 0
     int descriptor  # of the file behind it, or -1 if pages are made executable one by one
     bint failed
+    bint is_at_limit  # that is why
 
 # Where the next code will go, or 0 if there is no room for `size` bytes or the system refuses.
 cdef extern u64 code_space_next(CodeSpace* space, size_t size) noexcept nogil

@@ -1,6 +1,7 @@
 """Executable memory on Linux: a view of an anonymous file, which is written through pwrite."""
 
 from libc.string cimport memcpy
+from posix.fcntl cimport posix_fallocate
 from posix.mman cimport (
     MAP_ANONYMOUS, MAP_FAILED, MAP_FIXED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_EXEC,
     PROT_NONE, PROT_READ, PROT_WRITE, mmap, mprotect,
@@ -31,6 +32,7 @@ cdef bint map_file(CodeSpace* space) noexcept nogil:
     if space.descriptor < 0:
         return False
     cdef void* view = MAP_FAILED
+    posix_fallocate(space.descriptor, 0, min(space.initial, <u64>CAPACITY))
     if pwrite(space.descriptor, <void*>space.base, space.used, 0) == <ssize_t>space.used:
         view = mmap(
             <void*>space.base, CAPACITY, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED,
@@ -55,7 +57,8 @@ cdef void reserve(CodeSpace* space) noexcept nogil:
 cdef public u64 code_space_next(CodeSpace* space, size_t size) noexcept nogil:
     if not space.base:
         reserve(space)
-    space.failed |= space.used + size > CAPACITY
+    if space.used + size > CAPACITY or 0 < space.limit < space.used + size:
+        space.failed = space.is_at_limit = True
     return 0 if space.failed else space.base + space.used
 
 

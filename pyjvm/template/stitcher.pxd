@@ -1,6 +1,7 @@
 """Joins precompiled stubs into native code for a method."""
 
 from pyjvm.runtime.model cimport VM, Code, FrameEntry, Thread
+from pyjvm.system.executable cimport CodeSpace
 
 cdef extern void stubs_start(VM* vm) noexcept nogil
 # Stitches the method as it is now linked, and returns its frame entry for the caller to install.
@@ -11,5 +12,7 @@ cdef extern FrameEntry stitch(VM* vm, Code* code) noexcept nogil
 cdef extern FrameEntry stitched_entry(Code* code) noexcept nogil
 # Whether instructions were linked after the last stitching, so that another would be faster.
 cdef extern bint is_outdated(Code* code) noexcept nogil
+# Where all stubs go.
+cdef extern CodeSpace* stub_space(VM* vm) noexcept nogil
 # In a forked child.
 cdef extern void stubs_after_fork(VM* vm) noexcept nogil

@@ -18,9 +18,7 @@ from pyjvm.runtime.model cimport (
     BARRIER, CLASS_INITIALIZED, UNLINKED, Class, Instruction, Resumed, header_of,
 )
 from pyjvm.system.atomics cimport load_acquire, load_pointer, store_pointer, store_release
-from pyjvm.system.executable cimport (
-    CodeSpace, code_space_append, code_space_next, code_space_unshare,
-)
+from pyjvm.system.executable cimport code_space_append, code_space_next, code_space_unshare
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate, arena_allocate
 from pyjvm.system.types cimport u8, u16, u32, u64
@@ -279,5 +277,9 @@ cdef public void stubs_start(VM* vm) noexcept nogil:
     vm.hooks.resume_on_stubs = resume_on_stubs
 
 
+cdef public CodeSpace* stub_space(VM* vm) noexcept nogil:
+    return &(<Stubs*>vm.stubs).space
+
+
 cdef public void stubs_after_fork(VM* vm) noexcept nogil:
-    code_space_unshare(&(<Stubs*>vm.stubs).space)
+    code_space_unshare(stub_space(vm))

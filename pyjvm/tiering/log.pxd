@@ -7,3 +7,7 @@ from pyjvm.system.types cimport u32
 cdef extern void log_compilation(
     VM* vm, Method* method, u32 level, u32 osr_step, const char* event
 ) noexcept nogil
+# A line of the same form, whatever the flag says.
+cdef extern void print_event(
+    VM* vm, const char* tier, Method* method, u32 osr_step, const char* event
+) noexcept nogil

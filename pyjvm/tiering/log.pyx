@@ -10,15 +10,10 @@ from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.tiering.state cimport C2_LEVEL, tiering_of
 
 
-cdef public void log_compilation(
-    VM* vm, Method* method, u32 level, u32 osr_step, const char* event
+cdef public void print_event(
+    VM* vm, const char* tier, Method* method, u32 osr_step, const char* event
 ) noexcept nogil:
     cdef char place[32]
-    cdef const char* tier = "c2"
-    if not tiering_of(vm).prints:
-        return
-    if level < C2_LEVEL:
-        tier = <const char*>"c1" if level else <const char*>"stubs"
     place[0] = 0
     if osr_step:
         snprintf(place, sizeof(place), " osr @ %d", source_of(method.code).steps[osr_step].bci)
@@ -30,3 +25,13 @@ cdef public void log_compilation(
     )
     fflush(stdout)
     free(name)
+
+
+cdef public void log_compilation(
+    VM* vm, Method* method, u32 level, u32 osr_step, const char* event
+) noexcept nogil:
+    cdef const char* tier = "c2"
+    if level < C2_LEVEL:
+        tier = <const char*>"c1" if level else <const char*>"stubs"
+    if tiering_of(vm).prints:
+        print_event(vm, tier, method, osr_step, event)

@@ -18,6 +18,7 @@ from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.processor cimport read_processor_features
 from pyjvm.system.types cimport i32, u32, u64
+from pyjvm.tiering.code_cache cimport admit_module
 from pyjvm.tiering.linkage cimport ModuleTable, SiteMarker
 from pyjvm.tiering.probes cimport class_fingerprint
 from pyjvm.tiering.requests cimport write_options
@@ -125,7 +126,8 @@ cdef Module* load_module(VM* vm, u64 key, bint as_copy) noexcept nogil:
     snprintf(name, sizeof(name), "jit_%016lx.so", key)
     snprintf(path, sizeof(path), "%s/%s", store_folder(vm), name)
     cdef char* contents = read_sealed(store_folder(vm), name, &size)
-    if contents == NULL:
+    if contents == NULL or not admit_module(vm, size):
+        free(contents)
         return NULL
     cdef void* library = open_copy(path, contents, size) if as_copy else dlopen(path, RTLD_NOW)
     cdef void* table = dlsym(library, "pyjvm_module") if library else NULL

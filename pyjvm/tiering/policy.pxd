@@ -1,13 +1,15 @@
 """Decides which tier runs each method."""
 
-from pyjvm.runtime.model cimport VM
+from pyjvm.heap.layout cimport Value
+from pyjvm.runtime.model cimport VM, Instruction, Method, Thread
 from pyjvm.system.types cimport u64
-from pyjvm.tiering.state cimport Unit
+from pyjvm.tiering.state cimport History, Unit
 
-# Reads the flags and fills in the hooks. Call it before any Java code runs.
-cdef extern void tiering_start(VM* vm) noexcept nogil
-# Ends background compilation. Java code may go on running.
-cdef extern void tiering_stop(VM* vm) noexcept nogil
-# Neither collects. `loop` is as the FAILURE probe gives it.
+# Hooks.method_prepared and Hooks.review.
+cdef extern void review_first_call(Thread* thread, Method* method) noexcept nogil
+cdef extern Instruction* review_frame(Thread* thread, Value* fp, Instruction* pc) noexcept nogil
+# None of the rest collects.
+cdef extern History* ensure_history(VM* vm, Method* method) noexcept nogil
 cdef extern void note_deoptimization(VM* vm, Unit* unit) noexcept nogil
+# `loop` is as the FAILURE probe gives it.
 cdef extern void note_failed_hoisting(VM* vm, Unit* unit, u64 loop) noexcept nogil

@@ -1,41 +1,33 @@
 """Moves warm methods to the stubs, and hot ones on to cached or newly compiled code."""
 
-from libc.string cimport strcmp
-
 from tiering_protocol cimport LIMIT_ARGUMENTS, LIMIT_SAMPLED_COUNT
 
-from pyjvm.heap.layout cimport Value
 from pyjvm.interpreter.entries cimport index_of
-from pyjvm.runtime.flags cimport flag, flag_text
-from pyjvm.runtime.model cimport Code, FrameEntry, Instruction, Method, Thread, header_of
-from pyjvm.runtime.unloading cimport add_unload_hook
+from pyjvm.runtime.model cimport Code, FrameEntry, header_of
 from pyjvm.system.atomics cimport compare_and_set_pointer
 from pyjvm.system.containers cimport vector_append
-from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
-from pyjvm.system.memory cimport allocate, arena_allocate
+from pyjvm.system.locks cimport lock_acquire, lock_release
+from pyjvm.system.memory cimport arena_allocate
 from pyjvm.system.types cimport u32
 from pyjvm.template.stitcher cimport is_outdated, stitch, stitched_entry
+from pyjvm.tiering.code_cache cimport note_failed_stitching
+from pyjvm.tiering.commands cimport is_excluded
 from pyjvm.tiering.deoptimization cimport replace_frame
-from pyjvm.tiering.helpers cimport fill_helpers
 from pyjvm.tiering.log cimport log_compilation
-from pyjvm.tiering.modules cimport find_compiled_frame
-from pyjvm.tiering.queue cimport (
-    compile_now, enqueue_method, forget_unloaded_requests, queue_start, queue_stop,
-)
+from pyjvm.tiering.prelinking cimport link_ahead
+from pyjvm.tiering.queue cimport compile_now, enqueue_method
+from pyjvm.tiering.sampling cimport ensure_sampler
 from pyjvm.tiering.state cimport (
-    C1_LEVEL, C2_LEVEL, History, Tiering, call_count, count_of, history_of, tiering_of,
+    BY_SAMPLING, BY_TRACE, Tiering, call_count, count_of, history_of, loop_hotness, method_hotness,
+    postpone_compilation, tiering_of,
 )
-from pyjvm.tiering.units cimport (
-    forget_unloaded_units, install_stubs, is_stale, link_cached, osr_unit, retire_unit,
+from pyjvm.tiering.tracing cimport (
+    Trace, continue_recording, ensure_trace, is_copy, record_callee, record_loop, wants_recording,
 )
+from pyjvm.tiering.units cimport install_stubs, is_stale, link_cached, osr_unit, retire_unit
 
 cdef enum:
-    # Calls and back edges.
-    STITCH_THRESHOLD = 100
-    COMPILE_THRESHOLD = 6000
-    MAX_LOOKUP_INTERVAL = 20000
-    MIXED_TICK_PERIOD = 64
-    IDLE_TICK_PERIOD = 1000
+    MAX_LOOKUP_INTERVAL = 20000  # calls and back edges
     MAX_COMPILATIONS = 24
     # Stale code stays in use while its successor is compiled, unless it traps this often.
     TOLERATED_TRAPS = 256
@@ -44,25 +36,22 @@ cdef enum:
 cdef void move_to_stubs(VM* vm, Code* code) noexcept nogil:
     cdef bint is_first = stitched_entry(code) == NULL
     cdef FrameEntry entry = stitch(vm, code)
-    if entry:
-        install_stubs(vm, code.method, entry)
-        if is_first:
-            log_compilation(vm, code.method, 0, 0, "")
+    if entry == NULL:
+        note_failed_stitching(vm)
+        return
+    install_stubs(vm, code.method, entry)
+    if is_first:
+        log_compilation(vm, code.method, 0, 0, "")
 
 
-cdef void method_prepared(Thread* thread, Method* method) noexcept nogil:
-    cdef u64 threshold = tiering_of(thread.vm).stitch_threshold
-    method.code.next_review = threshold
-    if threshold == 0:
-        move_to_stubs(thread.vm, method.code)
-
-
-cdef History* ensure_history(VM* vm, Method* method) noexcept nogil:
+cdef public History* ensure_history(VM* vm, Method* method) noexcept nogil:
     cdef History* history
     if method.tiering == NULL:
         history = <History*>arena_allocate(&method.owner.loader.arena, sizeof(History))
+        history.next_stitch = tiering_of(vm).stitch_threshold
         history.next_compile = history.next_osr = tiering_of(vm).compile_threshold
-        history.is_refused[0] = method.argument_count > LIMIT_ARGUMENTS
+        history.is_excluded = history.is_refused[1] = is_excluded(vm, method)
+        history.is_refused[0] = history.is_excluded or method.argument_count > LIMIT_ARGUMENTS
         compare_and_set_pointer(&method.tiering, NULL, history)
     return history_of(method)
 
@@ -74,61 +63,121 @@ cdef inline bint may_compile(VM* vm, const History* history, u32 osr_step) noexc
     )
 
 
+cdef Unit* request(Thread* thread, Method* method, u32 osr_step) noexcept nogil:
+    """Gives the code for OSR, if it is there by now."""
+    if tiering_of(thread.vm).waits:
+        compile_now(thread, method, osr_step)
+    else:
+        enqueue_method(thread.vm, method, osr_step)
+    return osr_unit(method, osr_step)
+
+
 cdef Unit* find_or_request(Thread* thread, Code* code, u32 osr_step, bint is_hot) noexcept nogil:
     """Code from the cache, which may become linkable as the program goes on."""
     cdef History* history = history_of(code.method)
     cdef u64* next_lookup = &history.next_lookup[osr_step != 0]
     cdef u64 count = count_of(code)
     cdef Unit* unit = NULL
+    if not (is_hot or tiering_of(thread.vm).links_early):
+        return NULL
     is_hot = is_hot and may_compile(thread.vm, history, osr_step)
-    if is_hot or count >= next_lookup[0]:
+    if (is_hot or count >= next_lookup[0]) and not history.is_excluded:
         next_lookup[0] = count + min(count // 2, <u64>MAX_LOOKUP_INTERVAL)
         unit = link_cached(thread, code.method, osr_step, False)
-    if unit or not is_hot:
-        return unit
-    if not tiering_of(thread.vm).waits:
-        enqueue_method(thread.vm, code.method, osr_step)
-        return NULL
-    compile_now(thread, code.method, osr_step)
-    return osr_unit(code.method, osr_step)
+    return unit if unit or not is_hot else request(thread, code.method, osr_step)
 
 
-cdef Unit* review_loop(Thread* thread, Code* code, u32 step) noexcept nogil:
-    """Most loops end soon, so OSR is only for one that outlasts its method's own compilation."""
-    cdef History* history = history_of(code.method)
-    cdef Unit* unit = osr_unit(code.method, step)
-    if unit != NULL and unit.deoptimizations and is_stale(thread.vm, unit):
-        give_up(thread.vm, unit)
-    elif unit:
-        return unit
-    cdef bint is_next = history.installed or history.is_refused[0] or tiering_of(thread.vm).waits
-    return find_or_request(thread, code, step, is_next and code.back_edges >= history.next_osr)
+cdef public void review_first_call(Thread* thread, Method* method) noexcept nogil:
+    cdef Tiering* tiering = tiering_of(thread.vm)
+    cdef bint compiles = tiering.compiles_first and not method.owner.loader.trusted
+    # A recording must hear of every call.
+    method.code.next_review = 0 if tiering.detector == BY_TRACE else tiering.stitch_threshold
+    if compiles:
+        link_ahead(thread, method.code)
+    if tiering.stitch_threshold == 0:
+        move_to_stubs(thread.vm, method.code)
+    if compiles:
+        ensure_history(thread.vm, method)
+        find_or_request(thread, method.code, 0, True)
 
 
-cdef Instruction* review(Thread* thread, Value* fp, Instruction* pc) noexcept nogil:
-    cdef VM* vm = thread.vm
-    cdef Tiering* tiering = tiering_of(vm)
-    cdef Code* code = header_of(fp).code
-    cdef History* history = ensure_history(vm, code.method)
+cdef void review_stubs(VM* vm, Code* code, History* history) noexcept nogil:
     cdef u64 count = count_of(code)
-    cdef u32 step = index_of(code, pc)
-    cdef Unit* unit
     if count >= history.next_stitch:
         history.next_stitch = count + min(count, <u64>MAX_LOOKUP_INTERVAL * (1 + count // 1000000))
         if stitched_entry(code) == NULL or is_outdated(code):
             move_to_stubs(vm, code)
     # While there is a tier to go to, each tick is a sample of where the calls come from.
-    code.next_review = 0 if tiering.level else history.next_stitch
+    code.next_review = 0 if tiering_of(vm).level else history.next_stitch
+
+
+cdef void review_method(Thread* thread, Method* method) noexcept nogil:
+    cdef VM* vm = thread.vm
+    cdef History* history = history_of(method)
+    find_or_request(thread, method.code, 0, method_hotness(vm, method) >= history.next_compile)
+    if history.installed:
+        history.next_osr = loop_hotness(vm, method) + tiering_of(vm).compile_threshold
+
+
+cdef Unit* review_loop(Thread* thread, Method* method, u32 step) noexcept nogil:
+    """Most loops end soon, so OSR is only for one that outlasts its method's own compilation."""
+    cdef VM* vm = thread.vm
+    cdef History* history = history_of(method)
+    cdef Unit* unit = osr_unit(method, step)
+    if unit != NULL and unit.deoptimizations and is_stale(vm, unit):
+        give_up(vm, unit)
+    elif unit:
+        return unit
+    cdef bint is_next = history.installed or history.is_refused[0] or tiering_of(vm).waits
+    return find_or_request(
+        thread, method.code, step, is_next and loop_hotness(vm, method) >= history.next_osr
+    )
+
+
+cdef bint review_trace(Thread* thread, Value* fp, u32 step, Unit** unit) noexcept nogil:
+    """True if the frame has finished. Otherwise `unit` gets the loop's code, if it has any."""
+    cdef Method* method = header_of(fp).code.method
+    cdef History* history = history_of(method)
+    cdef Trace* trace = ensure_trace(thread.vm, method, step)
+    cdef bint is_possible = may_compile(thread.vm, history, step)
+    trace.turns += thread.vm.tick_period
+    unit[0] = osr_unit(method, step)
+    if trace.is_news and is_possible:
+        trace.is_news = False
+        unit[0] = request(thread, method, step)
+    elif not history.is_queued and wants_recording(thread.vm, trace, unit[0]):
+        if unit[0] == NULL and not history.is_excluded:
+            unit[0] = link_cached(thread, method, step, False)
+            is_possible &= unit[0] == NULL
+        return is_possible and record_loop(thread, fp, trace, unit[0] != NULL)
+    return False
+
+
+cdef public Instruction* review_frame(Thread* thread, Value* fp, Instruction* pc) noexcept nogil:
+    cdef VM* vm = thread.vm
+    cdef Tiering* tiering = tiering_of(vm)
+    cdef Code* code = header_of(fp).code
+    cdef u32 step = index_of(code, pc)
+    cdef Unit* unit = NULL
+    if is_copy(code):
+        return continue_recording(thread, fp, pc)
+    if tiering.detector == BY_TRACE and step == 0 and record_callee(thread, fp):
+        return NULL
+    cdef History* history = ensure_history(vm, code.method)
+    review_stubs(vm, code, history)
     if not tiering.level:
         return pc
+    if tiering.detector == BY_SAMPLING:
+        ensure_sampler(vm)
     history.heat += vm.tick_period
     if step == 0:
         call_count(vm, header_of(fp).caller)[0] += vm.tick_period
     if history.installed == NULL and not (step and tiering.waits):
-        find_or_request(thread, code, 0, count >= history.next_compile)
-        if history.installed:
-            history.next_osr = code.back_edges + tiering.compile_threshold
-    unit = review_loop(thread, code, step) if step else NULL
+        review_method(thread, code.method)
+    if step and tiering.detector != BY_TRACE:
+        unit = review_loop(thread, code.method, step)
+    elif step and review_trace(thread, fp, step, &unit):
+        return NULL
     if unit == NULL:
         return pc
     replace_frame(thread, fp, unit)
@@ -138,10 +187,8 @@ cdef Instruction* review(Thread* thread, Value* fp, Instruction* pc) noexcept no
 cdef void give_up(VM* vm, Unit* unit) noexcept nogil:
     """The method must be seen to be hot again, which also brings its profile up to date."""
     cdef History* history = history_of(unit.method)
-    cdef u64 threshold = tiering_of(vm).compile_threshold
     retire_unit(vm, unit)
-    history.next_compile = count_of(unit.method.code) + threshold
-    history.next_osr = unit.method.code.back_edges + threshold
+    postpone_compilation(vm, unit.method)
     history.next_stitch = history.next_lookup[0] = history.next_lookup[1] = 0
     log_compilation(vm, unit.method, unit.variant.level, unit.variant.osr_step, "deopt")
 
@@ -149,6 +196,8 @@ cdef void give_up(VM* vm, Unit* unit) noexcept nogil:
 cdef public void note_deoptimization(VM* vm, Unit* unit) noexcept nogil:
     cdef History* history = history_of(unit.method)
     cdef u64 traps = unit.deoptimizations
+    if unit.variant.osr_step and tiering_of(vm).detector == BY_TRACE:
+        return  # a trace is meant to be left, and grows if that happens often
     # Most only throw an exception, and say nothing against the code.
     if traps & traps - 1 and traps % TOLERATED_TRAPS or not is_stale(vm, unit):
         return
@@ -169,37 +218,3 @@ cdef public void note_failed_hoisting(VM* vm, Unit* unit, u64 loop) noexcept nog
         vector_append(&history_of(unit.method).failures, <void*>loop)
         lock_release(&tiering_of(vm).lock)
         give_up(vm, unit)
-
-
-cdef void forget_unloaded(VM* vm) noexcept nogil:
-    forget_unloaded_units(vm)
-    forget_unloaded_requests(vm)
-
-
-cdef public void tiering_start(VM* vm) noexcept nogil:
-    cdef Tiering* tiering = <Tiering*>allocate(sizeof(Tiering))
-    cdef const char* mode = flag_text(vm, "Mode")
-    cdef u64 threshold = flag(vm, "CompileThreshold"), level = flag(vm, "TieredStopAtLevel")
-    vm.tiering = tiering
-    vm.compiled_helpers = &tiering.helpers
-    vm.hooks.method_prepared = method_prepared
-    vm.hooks.review = review
-    vm.hooks.compiled_frame = find_compiled_frame
-    vm.tick_period = IDLE_TICK_PERIOD
-    tiering.started = monotonic_nanos()
-    tiering.prints = flag(vm, "PrintCompilation")
-    tiering.waits = not flag(vm, "BackgroundCompilation")
-    tiering.compile_threshold = threshold if threshold else <u64>COMPILE_THRESHOLD
-    if strcmp(mode, "int") == 0:
-        tiering.stitch_threshold = <u64>-1
-    elif strcmp(mode, "mixed") == 0:
-        tiering.stitch_threshold = min(tiering.compile_threshold, <u64>STITCH_THRESHOLD)
-        tiering.level = C2_LEVEL if level >= C2_LEVEL else C1_LEVEL if level else 0
-        vm.tick_period = 1 if threshold else MIXED_TICK_PERIOD
-    fill_helpers(&tiering.helpers)
-    queue_start(vm)
-    add_unload_hook(vm, forget_unloaded)
-
-
-cdef public void tiering_stop(VM* vm) noexcept nogil:
-    queue_stop(vm)

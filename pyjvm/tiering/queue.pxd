@@ -1,13 +1,15 @@
-"""The queue of methods to compile, and the thread that serves it."""
+"""The queue of methods to compile, and the threads that serve it."""
 
 from pyjvm.runtime.model cimport VM, Method, Thread
 from pyjvm.system.types cimport u32
 
 cdef extern void queue_start(VM* vm) noexcept nogil
-# Leaves what is still queued to the worker.
+# Once Tiering.is_stopping is set. Leaves what is still queued to the workers.
 cdef extern void queue_stop(VM* vm) noexcept nogil
-# Does nothing if the method is already waiting for a compilation. Never collects.
-cdef extern void enqueue_method(VM* vm, Method* method, u32 osr_step) noexcept nogil
+# The workers are the parent's. What was queued will be asked for again.
+cdef extern void queue_after_fork(VM* vm) noexcept nogil
+# False, and nothing more, if the method is already waiting for a compilation. Never collects.
+cdef extern bint enqueue_method(VM* vm, Method* method, u32 osr_step) noexcept nogil
 # Waits for the compiler. May collect.
 cdef extern void compile_now(Thread* thread, Method* method, u32 osr_step) noexcept nogil
 # For an UnloadHook.

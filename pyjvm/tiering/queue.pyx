@@ -1,5 +1,6 @@
 """Compiles in batches, hottest first. A request is written only when its turn has come, so that
-it has the latest profile."""
+it has the latest profile. Each compiler is a thread with a worker of its own; another is started,
+up to CICompilerCount, when there is work and none is idle."""
 
 from libc.stdio cimport snprintf
 from libc.stdlib cimport free, getenv
@@ -12,22 +13,23 @@ from pyjvm.cache.store cimport PATH_MAX
 from pyjvm.interpreter.entries cimport source_of
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.threads cimport (
-    STATE_VM, enter_native, enter_vm, lock_blocking, thread_attach, thread_current, thread_detach,
+    STATE_VM, enter_native, enter_vm, thread_attach, thread_current, thread_detach,
 )
 from pyjvm.runtime.unloading cimport is_unloading
+from pyjvm.system.atomics cimport fetch_add, load_acquire, store_release
 from pyjvm.system.buffer cimport Buffer, empty_buffer
 from pyjvm.system.containers cimport Vector, vector_append, vector_remove
-from pyjvm.system.locks cimport (
-    Condition, Lock, condition_broadcast, condition_wait, condition_wait_until, lock_acquire,
-    lock_release, monotonic_nanos,
-)
+from pyjvm.system.events cimport NO_DEADLINE, Event, event_signal, event_ticket, event_wait
+from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.os_threads cimport name_os_thread, pthread_detach, pthread_t, start_os_thread
 from pyjvm.system.types cimport i64
 from pyjvm.tiering.log cimport log_compilation
 from pyjvm.tiering.modules cimport store_folder
 from pyjvm.tiering.requests cimport is_ready_to_compile, write_request
-from pyjvm.tiering.state cimport History, Tiering, count_of, history_of, tiering_of
+from pyjvm.tiering.state cimport (
+    History, Tiering, history_of, loop_hotness, method_hotness, postpone_compilation, tiering_of,
+)
 from pyjvm.tiering.units cimport link_cached
 from pyjvm.tiering.worker cimport (
     Worker, receive_reply, release_worker, send_batch, start_worker, stop_listening,
@@ -47,77 +49,119 @@ cdef enum:
     STOP_WAIT_NANOS = 500000000
     STACK_SIZE = 1 << 20
 
-cdef struct Queue:
-    Vector waiting  # under Tiering.lock
-    Method* batch[BATCH_METHODS]  # NULL where the method has been unloaded
-    u32 batch_size
+cdef struct Compiler:
+    VM* vm
     Worker worker
-    Lock turn  # with -Xbatch, held by the thread that is using the worker
-    Lock lock  # for the rest
-    Condition changed
-    bint has_news
-    bint has_thread
-    bint is_stopping
+    Method* batch[BATCH_METHODS]  # NULL where the method is done with, or has been unloaded
+    u32 batch_size
+    bint is_dismissed  # it belongs to the process that this one was forked from
+
+# Under Tiering.lock.
+cdef struct Queue:
+    Vector waiting
+    Vector compilers  # those whose threads are running
+    u32 idle_count
+    bint has_temporary_folder
+    Event changed
 
 
 cdef inline Queue* queue_of(VM* vm) noexcept nogil:
     return <Queue*>tiering_of(vm).compiler
 
 
+cdef inline bint is_closed(VM* vm) noexcept nogil:
+    return tiering_of(vm).is_stopping or tiering_of(vm).has_no_compiler
+
+
 cdef public void queue_start(VM* vm) noexcept nogil:
     tiering_of(vm).compiler = allocate(sizeof(Queue))
 
 
-cdef bint ensure_worker(VM* vm) noexcept nogil:
+cdef void await_change(Thread* thread, u32 ticket, i64 deadline) noexcept nogil:
+    enter_native(thread)
+    event_wait(&queue_of(thread.vm).changed, ticket, deadline)
+    enter_vm(thread)
+
+
+cdef bint ensure_folder(VM* vm) noexcept nogil:
     """Where the cache cannot be written, this run's code goes to a temporary folder."""
     cdef Tiering* tiering = tiering_of(vm)
     cdef const char* parent = getenv("TMPDIR")
     cdef char path[PATH_MAX]
-    if queue_of(vm).worker.is_started:
-        return True
-    lock_acquire(&tiering.lock)
-    cdef bint is_temporary = access(store_folder(vm), W_OK) != 0
     snprintf(path, sizeof(path), "%s/pyjvm-XXXXXX", parent if parent else <const char*>"/tmp")
-    cdef bint has_folder = not is_temporary or mkdtemp(path) != NULL
-    if is_temporary and has_folder:
+    lock_acquire(&tiering.lock)
+    cdef bint has_folder = access(store_folder(vm), W_OK) == 0
+    if not has_folder and mkdtemp(path):
         free(tiering.folder)
         tiering.folder = strdup(path)
+        has_folder = queue_of(vm).has_temporary_folder = True
     lock_release(&tiering.lock)
-    return has_folder and start_worker(vm, &queue_of(vm).worker, tiering.folder, is_temporary)
+    return has_folder
 
 
-cdef void choose_batch(VM* vm) noexcept nogil:
+cdef bint ensure_worker(Thread* thread, Worker* worker) noexcept nogil:
+    cdef VM* vm = thread.vm
+    cdef bint is_running = worker.is_started
+    if not is_running and ensure_folder(vm):
+        enter_native(thread)
+        is_running = start_worker(
+            vm, worker, tiering_of(vm).folder, queue_of(vm).has_temporary_folder
+        )
+        enter_vm(thread)
+    return is_running
+
+
+cdef void add_compiler_if_needed(VM* vm) noexcept nogil:
+    """With Tiering.lock."""
     cdef Queue* queue = queue_of(vm)
-    cdef Method** waiting
+    cdef pthread_t started
+    if queue.idle_count or queue.waiting.count == 0 or is_closed(vm):
+        return
+    if queue.compilers.count >= flag(vm, "CICompilerCount"):
+        return
+    cdef Compiler* compiler = <Compiler*>allocate(sizeof(Compiler))
+    compiler.vm = vm
+    if start_os_thread(&started, STACK_SIZE, serve_queue, compiler):
+        pthread_detach(started)
+        vector_append(&queue.compilers, compiler)
+        queue.idle_count += 1
+    else:
+        free(compiler)
+
+
+cdef void choose_batch(Compiler* compiler) noexcept nogil:
+    """With Tiering.lock."""
+    cdef Queue* queue = queue_of(compiler.vm)
+    cdef Method** waiting = <Method**>queue.waiting.items
     cdef Method* hottest
     cdef u32 steps = 0, i
-    lock_acquire(&tiering_of(vm).lock)
-    waiting = <Method**>queue.waiting.items
-    queue.batch_size = 0
-    while queue.waiting.count and queue.batch_size < BATCH_METHODS and steps < BATCH_STEPS:
+    compiler.batch_size = 0
+    while queue.waiting.count and compiler.batch_size < BATCH_METHODS and steps < BATCH_STEPS:
         hottest = waiting[0]
         for i in range(queue.waiting.count):
             if history_of(waiting[i]).heat > history_of(hottest).heat:
                 hottest = waiting[i]
         vector_remove(&queue.waiting, hottest)
-        queue.batch[queue.batch_size] = hottest
-        queue.batch_size += 1
+        compiler.batch[compiler.batch_size] = hottest
+        compiler.batch_size += 1
         steps += source_of(hottest.code).count
     for i in range(queue.waiting.count):
         history_of(waiting[i]).heat -= history_of(waiting[i]).heat // 4
-    lock_release(&tiering_of(vm).lock)
 
 
-cdef bint submit_batch(Thread* thread) noexcept nogil:
-    cdef VM* vm = thread.vm
-    cdef Queue* queue = queue_of(vm)
+cdef bint submit_batch(Compiler* compiler) noexcept nogil:
+    """False if there was none to send, or nobody to send it to."""
+    cdef VM* vm = compiler.vm
     cdef Buffer requests = empty_buffer()
     cdef u32 i
-    for i in range(queue.batch_size):
+    lock_acquire(&tiering_of(vm).lock)
+    choose_batch(compiler)
+    lock_release(&tiering_of(vm).lock)
+    for i in range(compiler.batch_size):
         lock_acquire(&tiering_of(vm).lock)
-        write_request(vm, &requests, queue.batch[i], history_of(queue.batch[i]).osr_step)
+        write_request(vm, &requests, compiler.batch[i], history_of(compiler.batch[i]).osr_step)
         lock_release(&tiering_of(vm).lock)
-    cdef bint is_sent = send_batch(&queue.worker, &requests)
+    cdef bint is_sent = compiler.batch_size and send_batch(&compiler.worker, &requests)
     free(requests.data)
     return is_sent
 
@@ -127,133 +171,122 @@ cdef void conclude(Thread* thread, Method* method, int outcome, const char* reas
     cdef History* history = history_of(method)
     cdef char event[LIMIT_REASON_SIZE + 16]
     history.compilations += 1
-    history.next_compile = count_of(method.code) + tiering.compile_threshold
-    history.next_osr = method.code.back_edges + tiering.compile_threshold
+    postpone_compilation(thread.vm, method)
     if outcome == OUTCOME_COMPILED:
         link_cached(thread, method, history.osr_step, True)
     elif not tiering.has_no_compiler:
         history.is_refused[history.osr_step != 0] = True
-        tiering.has_no_compiler = outcome == OUTCOME_NO_COMPILER
         snprintf(event, sizeof(event), "not compiled: %s", reason)
         log_compilation(thread.vm, method, 0, history.osr_step, event)
+        tiering.has_no_compiler |= outcome == OUTCOME_NO_COMPILER
     history.heat = 0
-    history.is_queued = False
+    store_release(&history.is_queued, False)
 
 
-cdef void compile_batch(Thread* thread) noexcept nogil:
-    cdef Queue* queue = queue_of(thread.vm)
+cdef void set_idle(Compiler* compiler, bint is_idle) noexcept nogil:
+    lock_acquire(&tiering_of(compiler.vm).lock)
+    if not compiler.is_dismissed:
+        queue_of(compiler.vm).idle_count += 1 if is_idle else -1
+        add_compiler_if_needed(compiler.vm)
+    lock_release(&tiering_of(compiler.vm).lock)
+
+
+cdef void compile_batch(Thread* thread, Compiler* compiler) noexcept nogil:
+    cdef Tiering* tiering = tiering_of(thread.vm)
+    cdef i64 started = monotonic_nanos()
     cdef char reason[LIMIT_REASON_SIZE]
     cdef int outcome
-    cdef u32 i
-    cdef i64 started = monotonic_nanos()
-    submit_batch(thread)
-    for i in range(queue.batch_size):
+    cdef u32 i = 0
+    submit_batch(compiler)
+    set_idle(compiler, False)
+    while i < compiler.batch_size and not compiler.is_dismissed:
         enter_native(thread)
-        outcome = receive_reply(&queue.worker, reason)
+        outcome = receive_reply(&compiler.worker, reason)
         enter_vm(thread)
-        if queue.batch[i] and not queue.is_stopping:
-            conclude(thread, queue.batch[i], outcome, reason)
-    queue.batch_size = 0
-    tiering_of(thread.vm).compile_time += monotonic_nanos() - started
+        if i == 0:
+            fetch_add(&tiering.compile_time, monotonic_nanos() - started)
+        if compiler.batch[i] and not (tiering.is_stopping or compiler.is_dismissed):
+            conclude(thread, compiler.batch[i], outcome, reason)
+        compiler.batch[i] = NULL
+        i += 1
+    set_idle(compiler, True)
+    event_signal(&queue_of(thread.vm).changed)
 
 
-cdef bint await_work(Thread* thread, i64 not_before) noexcept nogil:
+cdef bint await_work(Thread* thread, Compiler* compiler, i64 not_before) noexcept nogil:
     """False once there is to be no more."""
     cdef Queue* queue = queue_of(thread.vm)
-    enter_native(thread)
-    lock_acquire(&queue.lock)
-    while not queue.is_stopping and condition_wait_until(&queue.changed, &queue.lock, not_before):
-        pass
-    while not (queue.is_stopping or queue.has_news):
-        condition_wait(&queue.changed, &queue.lock)
-    queue.has_news = False
-    lock_release(&queue.lock)
-    if not (queue.is_stopping or ensure_worker(thread.vm)):
-        tiering_of(thread.vm).has_no_compiler = True
-    enter_vm(thread)
-    return not (queue.is_stopping or tiering_of(thread.vm).has_no_compiler)
+    cdef u32 ticket
+    while True:
+        ticket = event_ticket(&queue.changed)
+        if is_closed(thread.vm) or compiler.is_dismissed:
+            return False
+        if monotonic_nanos() < not_before:
+            await_change(thread, ticket, not_before)
+        elif queue.waiting.count == 0:
+            await_change(thread, ticket, NO_DEADLINE)
+        elif compiler.worker.is_started:
+            return True
+        elif not ensure_worker(thread, &compiler.worker):
+            tiering_of(thread.vm).has_no_compiler = True
 
 
-cdef void leave_to_worker(Thread* thread) noexcept nogil:
-    cdef Queue* queue = queue_of(thread.vm)
+cdef void leave_to_worker(Compiler* compiler) noexcept nogil:
     cdef int _
-    for _ in range(BATCHES_AFTER_EXIT if flag(thread.vm, "FinishCompilesAfterExit") else 0):
-        choose_batch(thread.vm)
-        if queue.batch_size == 0 or not submit_batch(thread):
-            return
+    for _ in range(BATCHES_AFTER_EXIT if flag(compiler.vm, "FinishCompilesAfterExit") else 0):
+        if not submit_batch(compiler):
+            break
+    compiler.batch_size = 0
 
 
 cdef void* serve_queue(void* argument) noexcept nogil:
-    cdef VM* vm = <VM*>argument
+    cdef Compiler* compiler = <Compiler*>argument
+    cdef VM* vm = compiler.vm
     cdef Tiering* tiering = tiering_of(vm)
-    cdef Queue* queue = queue_of(vm)
     cdef Thread* thread = thread_attach(vm, &vm)
-    cdef i64 not_before = monotonic_nanos() + FIRST_WAIT_NANOS
+    cdef i64 not_before = 0 if tiering.waits else monotonic_nanos() + FIRST_WAIT_NANOS
     name_os_thread("pyjvm compiler")
-    while await_work(thread, not_before):
-        while queue.waiting.count and not (queue.is_stopping or tiering.has_no_compiler):
-            choose_batch(vm)
-            compile_batch(thread)
-    if queue.worker.is_started and not tiering.has_no_compiler:
-        leave_to_worker(thread)
+    while await_work(thread, compiler, not_before):
+        compile_batch(thread, compiler)
+    if compiler.worker.is_started and not (tiering.has_no_compiler or compiler.is_dismissed):
+        leave_to_worker(compiler)
+    lock_acquire(&tiering.lock)
+    release_worker(&compiler.worker)
+    if not compiler.is_dismissed:
+        vector_remove(&queue_of(vm).compilers, compiler)
+    lock_release(&tiering.lock)
+    free(compiler)
+    event_signal(&queue_of(vm).changed)
     thread_detach(thread)
-    lock_acquire(&queue.lock)
-    release_worker(&queue.worker)
-    queue.has_thread = False
-    condition_broadcast(&queue.changed)
-    lock_release(&queue.lock)
     return NULL
 
 
-cdef bint reserve(VM* vm, Method* method, u32 osr_step) noexcept nogil:
-    """With Tiering.lock. Whether the caller is to see to the method's compilation."""
+cdef public bint enqueue_method(VM* vm, Method* method, u32 osr_step) noexcept nogil:
     cdef History* history = history_of(method)
-    if history.is_queued or tiering_of(vm).has_no_compiler or queue_of(vm).is_stopping:
-        return False
     if not is_ready_to_compile(method):
-        history.next_compile = 2 * count_of(method.code)
-        history.next_osr = 2 * method.code.back_edges
+        history.next_compile = 2 * method_hotness(vm, method)
+        history.next_osr = 2 * loop_hotness(vm, method)
         return False
-    history.is_queued = True
-    history.osr_step = osr_step
-    return True
-
-
-cdef public void enqueue_method(VM* vm, Method* method, u32 osr_step) noexcept nogil:
-    cdef Queue* queue = queue_of(vm)
-    cdef pthread_t started
     lock_acquire(&tiering_of(vm).lock)
-    cdef bint is_added = reserve(vm, method, osr_step)
+    cdef bint is_added = not (history.is_queued or is_closed(vm))
     if is_added:
-        vector_append(&queue.waiting, method)
+        history.is_queued = True
+        history.osr_step = osr_step
+        vector_append(&queue_of(vm).waiting, method)
+        add_compiler_if_needed(vm)
     lock_release(&tiering_of(vm).lock)
-    if not is_added:
-        return
-    lock_acquire(&queue.lock)
-    queue.has_news = True
-    if not queue.has_thread and start_os_thread(&started, STACK_SIZE, serve_queue, vm):
-        queue.has_thread = True
-        pthread_detach(started)
-    condition_broadcast(&queue.changed)
-    lock_release(&queue.lock)
+    if is_added:
+        event_signal(&queue_of(vm).changed)
+    return is_added
 
 
 cdef public void compile_now(Thread* thread, Method* method, u32 osr_step) noexcept nogil:
-    cdef VM* vm = thread.vm
-    cdef Queue* queue = queue_of(vm)
-    lock_acquire(&tiering_of(vm).lock)
-    cdef bint is_ours = reserve(vm, method, osr_step)
-    lock_release(&tiering_of(vm).lock)
-    if not is_ours:
-        return
-    lock_blocking(thread, &queue.turn)
-    if ensure_worker(vm):
-        queue.batch[0] = method
-        queue.batch_size = 1
-        compile_batch(thread)
-    else:
-        tiering_of(vm).has_no_compiler = True
-    lock_release(&queue.turn)
+    cdef Queue* queue = queue_of(thread.vm)
+    cdef u32 ticket = event_ticket(&queue.changed)
+    if enqueue_method(thread.vm, method, osr_step):
+        while load_acquire(&history_of(method).is_queued) and queue.compilers.count:
+            await_change(thread, ticket, NO_DEADLINE)
+            ticket = event_ticket(&queue.changed)
 
 
 cdef public void queue_stop(VM* vm) noexcept nogil:
@@ -261,25 +294,50 @@ cdef public void queue_stop(VM* vm) noexcept nogil:
     cdef Thread* thread = thread_current(vm)
     cdef bint was_in_vm = thread and thread.state == STATE_VM
     cdef i64 deadline = monotonic_nanos() + STOP_WAIT_NANOS
+    cdef u32 i
+    lock_acquire(&tiering_of(vm).lock)
+    for i in range(queue.compilers.count):
+        stop_listening(&(<Compiler*>queue.compilers.items[i]).worker)
+    lock_release(&tiering_of(vm).lock)
+    event_signal(&queue.changed)
     if was_in_vm:
         enter_native(thread)
-    lock_acquire(&queue.lock)
-    queue.is_stopping = True
-    stop_listening(&queue.worker)
-    condition_broadcast(&queue.changed)
-    while queue.has_thread and condition_wait_until(&queue.changed, &queue.lock, deadline):
-        pass
-    lock_release(&queue.lock)
+    cdef u32 ticket = event_ticket(&queue.changed)
+    while queue.compilers.count and event_wait(&queue.changed, ticket, deadline):
+        ticket = event_ticket(&queue.changed)
     if was_in_vm:
         enter_vm(thread)
 
 
+cdef public void queue_after_fork(VM* vm) noexcept nogil:
+    cdef Queue* queue = queue_of(vm)
+    cdef Compiler* compiler
+    cdef u32 i, j
+    for i in range(queue.compilers.count):
+        compiler = <Compiler*>queue.compilers.items[i]
+        compiler.is_dismissed = True
+        release_worker(&compiler.worker)
+        for j in range(compiler.batch_size):
+            if compiler.batch[j]:
+                history_of(compiler.batch[j]).is_queued = False
+    for i in range(queue.waiting.count):
+        history_of(<Method*>queue.waiting.items[i]).is_queued = False
+    queue.compilers.count = queue.waiting.count = queue.idle_count = 0
+    if queue.has_temporary_folder:  # the parent's worker will remove it
+        queue.has_temporary_folder = False
+        tiering_of(vm).folder[0] = 0
+    event_signal(&queue.changed)
+
+
 cdef public void forget_unloaded_requests(VM* vm) noexcept nogil:
     cdef Queue* queue = queue_of(vm)
-    cdef int i
-    for i in range(<int>queue.waiting.count - 1, -1, -1):
+    cdef Compiler* compiler
+    cdef u32 i, j
+    for i in reversed(range(queue.waiting.count)):
         if is_unloading((<Method*>queue.waiting.items[i]).owner):
             vector_remove(&queue.waiting, queue.waiting.items[i])
-    for i in range(<int>queue.batch_size):
-        if queue.batch[i] and is_unloading(queue.batch[i].owner):
-            queue.batch[i] = NULL
+    for i in range(queue.compilers.count):
+        compiler = <Compiler*>queue.compilers.items[i]
+        for j in range(compiler.batch_size):
+            if compiler.batch[j] and is_unloading(compiler.batch[j].owner):
+                compiler.batch[j] = NULL

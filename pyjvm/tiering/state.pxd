@@ -9,14 +9,22 @@ from tiering_protocol cimport Fact, Variant
 from pyjvm.heap.layout cimport Value
 from pyjvm.runtime.model cimport VM, Code, Instruction, Method
 from pyjvm.system.containers cimport Vector
+from pyjvm.system.events cimport Event
 from pyjvm.system.locks cimport Lock
-from pyjvm.system.types cimport i32, u32, u64
+from pyjvm.system.types cimport i32, i64, u32, u64
 from pyjvm.tiering.linkage cimport Helpers, ModuleUnit
 
 cdef enum:
     CALL_COUNTERS = 1 << 15
     C1_LEVEL = 1
     C2_LEVEL = 4
+    # Under tracing, loops get this much of a start on the methods that they call.
+    TRACE_ADVANTAGE = 4
+
+cdef enum Detector:
+    BY_COUNTER
+    BY_SAMPLING
+    BY_TRACE
 
 # A linked variant of a method. It lives as long as the method, since frames may be running it.
 cdef struct Unit:
@@ -34,17 +42,20 @@ cdef struct History:
     char* entry  # its variants, as last read from the cache
     size_t entry_size
     Vector failures
-    # When to do each thing next, as a sum of both counters. For OSR, of back edges alone.
-    u64 next_stitch
+    u64 next_stitch  # this and the next: as a sum of both counters
     u64 next_lookup[2]  # for the method's entry, then for OSR
-    u64 next_compile
-    u64 next_osr
+    u64 next_compile  # in method_hotness
+    u64 next_osr  # in loop_hotness
+    u64 samples
+    u64 loop_samples  # those of them that were at a back edge
+    void* traces
     u64 heat  # recent counts: its place in the queue
     u32 osr_step  # what it is queued for
     u32 compilations
     bint has_read_entry
     bint is_queued  # or being compiled
     bint is_refused[2]  # as next_lookup
+    bint is_excluded  # by the user, from cached code too
 
 # Thread.tiering, while OSR code runs in place of a frame.
 cdef struct Replacement:
@@ -56,15 +67,24 @@ cdef struct Tiering:
     Lock lock
     Helpers helpers
     u64 stitch_threshold
-    u64 compile_threshold
+    u64 compile_threshold  # a hotness
+    Detector detector
     u64 started  # this and the next: in nanoseconds
     u64 compile_time
+    i64 half_lives  # how many the counters have decayed for
     u32 level
+    bint links_early  # cached code need not wait for its method to be hot
+    bint compiles_first  # -Xcomp
     bint waits  # -Xbatch
     bint prints
     bint has_no_compiler
+    bint has_sampler
+    bint is_full  # the code cache
+    bint is_stopping
+    Event stopped
     char* folder  # of the store; NULL until it is first needed
     Vector units
+    Vector traces
     Vector modules  # by address
     Lock modules_lock
     void* compiler
@@ -82,6 +102,27 @@ cdef inline History* history_of(const Method* method) noexcept nogil:
 
 cdef inline u64 count_of(const Code* code) noexcept nogil:
     return code.invocations + code.back_edges
+
+
+cdef inline u64 method_hotness(VM* vm, const Method* method) noexcept nogil:
+    """What the detector holds against the threshold."""
+    if tiering_of(vm).detector == BY_SAMPLING:
+        return history_of(method).samples
+    if tiering_of(vm).detector == BY_TRACE:
+        return method.code.invocations // <u64>TRACE_ADVANTAGE
+    return count_of(method.code)
+
+
+cdef inline u64 loop_hotness(VM* vm, const Method* method) noexcept nogil:
+    if tiering_of(vm).detector == BY_SAMPLING:
+        return history_of(method).loop_samples
+    return method.code.back_edges
+
+
+cdef inline void postpone_compilation(VM* vm, const Method* method) noexcept nogil:
+    """Until the method has become hot all over again."""
+    history_of(method).next_compile = method_hotness(vm, method) + tiering_of(vm).compile_threshold
+    history_of(method).next_osr = loop_hotness(vm, method) + tiering_of(vm).compile_threshold
 
 
 cdef inline u32* call_count(VM* vm, const Instruction* call) noexcept nogil:

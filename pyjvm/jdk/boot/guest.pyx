@@ -14,7 +14,7 @@ from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
 from pyjvm.system.os_threads cimport pthread_key_delete
 from pyjvm.system.types cimport u32
 from pyjvm.template.stitcher cimport stubs_after_fork
-from pyjvm.tiering.policy cimport tiering_stop
+from pyjvm.tiering.lifecycle cimport tiering_after_fork, tiering_stop
 
 cdef enum:
     RETRY_MICROS = 200
@@ -73,4 +73,5 @@ cdef public void after_fork(Thread* thread, bint is_child) noexcept nogil:
         return
     inherit_ledger(ledger)
     stubs_after_fork(thread.vm)
+    tiering_after_fork(thread.vm)
     resume_in_child(thread, ledger)

@@ -30,7 +30,7 @@ from pyjvm.system.containers cimport vector_append, vector_release
 from pyjvm.system.memory cimport getpagesize
 from pyjvm.system.types cimport u8, u32
 from pyjvm.template.stitcher cimport stubs_start
-from pyjvm.tiering.policy cimport tiering_start, tiering_stop
+from pyjvm.tiering.lifecycle cimport tiering_start, tiering_stop
 
 cdef extern from * nogil:
     """

@@ -115,6 +115,6 @@ def test_the_vm_reads_only_flags_that_exist():
 
 
 def test_the_docs_name_every_option_and_flag():
-    text = (ROOT / "docs" / "command.md").read_text()
+    text = "".join((ROOT / "docs" / page).read_text() for page in ("command.md", "tiers.md"))
     names = [option.names[0] for option in (*COMMAND_OPTIONS, *OPTIONS) if option.summary]
     assert [name for name in (*names, *FLAGS) if name not in text] == []

@@ -1,0 +1,67 @@
+"""JVMS 5.4 allows early resolution, as long as its errors are thrown where the program gets to."""
+
+from bytecodes cimport BC_INVOKESTATIC, BC_NEWARRAY
+from operation_table cimport (
+    LINK_CONSTANT, LINK_FIELD, LINK_METHOD, LINK_NEW, LINK_NONE, OPERATIONS,
+)
+
+from pyjvm.classfile.format cimport (
+    CONSTANT_CLASS, CONSTANT_INVOKE_DYNAMIC, CONSTANT_STRING, class_name_at, constant_at,
+)
+from pyjvm.interpreter.entries cimport bytecode_of, source_of
+from pyjvm.interpreter.linker cimport link_instruction
+from pyjvm.interpreter.register_code cimport Step
+from pyjvm.runtime.classes cimport find_loaded_class
+from pyjvm.runtime.exceptions cimport take_pending
+from pyjvm.runtime.model cimport CLASS_INITIALIZED, UNLINKED, Class, Field, Method
+from pyjvm.runtime.resolution cimport is_signature_polymorphic, resolve_field, resolve_method
+from pyjvm.system.types cimport u32
+
+
+cdef Class* known_class(Class* user, u32 index) noexcept nogil:
+    if user.resolved[index]:
+        return <Class*>user.resolved[index]
+    return find_loaded_class(user.loader, class_name_at(user.file, index))
+
+
+cdef inline bint is_initialized(const Class* cls) noexcept nogil:
+    return cls != NULL and cls.state == CLASS_INITIALIZED
+
+
+cdef bint is_quiet_member(Thread* thread, Method* user, const Step* step) noexcept nogil:
+    cdef int link = OPERATIONS[step.op].link, bytecode = bytecode_of(user, step)
+    cdef Field* field
+    cdef Method* callee
+    if not known_class(user.owner, constant_at(user.owner.file, step.k).first):
+        return False
+    if link != LINK_METHOD:
+        field = resolve_field(thread, user, step.k, bytecode)
+        return field != NULL and (link == LINK_FIELD or is_initialized(field.owner))
+    callee = resolve_method(thread, user.owner, step.k, bytecode)
+    return callee != NULL and not is_signature_polymorphic(callee) and (
+        bytecode != BC_INVOKESTATIC or is_initialized(callee.owner)
+    )
+
+
+cdef bint is_quiet(Thread* thread, Method* user, const Step* step) noexcept nogil:
+    """Whether the program cannot tell that the step has been linked."""
+    cdef int link = OPERATIONS[step.op].link
+    if link == LINK_NONE or bytecode_of(user, step) == BC_NEWARRAY:
+        return True
+    cdef int tag = constant_at(user.owner.file, step.k).tag
+    if tag == CONSTANT_CLASS and link == LINK_NEW:
+        return is_initialized(known_class(user.owner, step.k))
+    if tag == CONSTANT_CLASS:
+        return known_class(user.owner, step.k) != NULL
+    if link == LINK_CONSTANT:
+        return tag == CONSTANT_STRING
+    return tag != CONSTANT_INVOKE_DYNAMIC and is_quiet_member(thread, user, step)
+
+
+cdef public void link_ahead(Thread* thread, Code* code) noexcept nogil:
+    cdef u32 i
+    for i in range(source_of(code).count):
+        if code.instructions[i].state == UNLINKED:
+            if is_quiet(thread, code.method, &source_of(code).steps[i]):
+                link_instruction(thread, code, &code.instructions[i])
+            take_pending(thread)
