@@ -4,7 +4,7 @@ The translator uses it as it goes, so that inlining sees constants and exact cla
 redundancy pass uses it again once other passes have moved things.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from pyjvm.jit import operations as ops
@@ -21,11 +21,19 @@ _NEVER_NULL = {*_ALLOCATIONS, ops.LINKED, ops.PENDING, OPS["Object_getClass_L"]}
 _CLASS = "class"
 
 Alias = tuple[str, str, int]
+ANYTHING: Alias = ("", "", 0)
 
 
 def alias_of(node: Node) -> Alias:
     """Loads and stores can touch the same place only if this is the same."""
+    if node.op.effect is Effect.BARRIER:
+        return ANYTHING
     return node.op.family, node.op.storage, node.k
+
+
+def may_change(alias: Alias, written: Collection[Alias]) -> bool:
+    """A trusted field changes only by the stores that can be seen, in its constructor."""
+    return alias in written or (ANYTHING in written and not alias[2] >> Limit.TRUSTED_BIT)
 
 
 class Knowledge:
@@ -62,10 +70,9 @@ class Knowledge:
                     result.settled[_CLASS, merge] = classes.pop()
         return result
 
-    def forget(self, aliases: set[Alias] | None) -> None:
-        """Some of memory may have changed or, without aliases, all of it."""
-        kept = self.memory.items() if aliases is not None else ()
-        self.memory = {key: value for key, value in kept if key[0] not in (aliases or ())}
+    def forget(self, written: Collection[Alias]) -> None:
+        """Those places may have changed."""
+        self.memory = {k: v for k, v in self.memory.items() if not may_change(k[0], written)}
 
     def is_non_null(self, value: Node) -> bool:
         """Whether that is certain."""
@@ -106,7 +113,7 @@ class Knowledge:
                 if STORAGE_SIZES[op.storage] >= STORAGE_SIZES["I"]:
                     self.memory[alias_of(node), tuple(node.inputs[:-1])] = node.inputs[-1]
             case Effect.BARRIER:
-                self.memory = {}
+                self.forget([ANYTHING])
             case Effect.CHECK if op is ops.GUARD:
                 if self.outcome(node.inputs[0]) == node.k:
                     return None
@@ -141,6 +148,8 @@ class Knowledge:
             return value.inputs[0] if value.op is ops.NEW_ARRAY else None
         if op is SAME_OBJECT:
             return FALSE if value.op is node.inputs[1].op is ops.LINKED else None
+        if op is ops.BYTE_MASK and (exact := self.exact_class(value)) is not None:
+            return number("I", 1 if exact == node.k else -1)
         if op is ops.STORABLE:
             return TRUE if node.inputs[1] is NULL else None
         if op in (ops.HAS_CLASS, ops.INSTANCE_OF, ops.CASTABLE):

@@ -29,15 +29,10 @@ class Loop:
         """Its phis and nodes, with those of inner loops."""
         return Graph(self.blocks).nodes()
 
-    def written(self) -> set[Alias] | None:
-        """What it may store to; None if that is anything."""
-        aliases = set()
-        for node in self.nodes():
-            if node.op.effect is Effect.BARRIER:
-                return None
-            if node.op.effect is Effect.STORE:
-                aliases.add(alias_of(node))
-        return aliases
+    def written(self) -> set[Alias]:
+        """What it may store to."""
+        writers = (Effect.STORE, Effect.BARRIER)
+        return {alias_of(node) for node in self.nodes() if node.op.effect in writers}
 
     @cached_property
     def spine(self) -> set[Block]:

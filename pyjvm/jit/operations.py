@@ -155,7 +155,10 @@ IS_UNWINDING = _condition("is_unwinding", "t->unwinding", Effect.READ)
 IS_CHOSEN = _condition("is_chosen", "is_chosen(t)", Effect.READ)  # at random
 
 ASSUME_NON_NULL = _define(Op("assume_non_null", "", "", Effect.CHECK))
-BYTE_MASK = _define(Op("byte_mask", "I", "narrow_for({0}, -1)", Effect.DERIVED))
+# What bastore keeps of a value, with boolean[] in slot k.
+BYTE_MASK = _define(
+    Op("byte_mask", "I", "{0}->class_id == (u32)LINK[{k}] ? 1 : -1", Effect.DERIVED)
+)
 STRING_UNIT = _define(Op("string_unit", "I", "STRING_UNIT({0}, {1}, {2})", Effect.READ))
 HANDLE_TARGET = _define(Op("handle_target", "M", "handle_target(t, {0})", Effect.READ))
 MEMBER_TARGET = _define(Op("member_target", "M", "hidden_word({0})", Effect.READ))

@@ -4,6 +4,7 @@ import runpy
 from collections.abc import Callable
 from functools import cache
 
+from pyjvm.jit.base_pointers import keep_base_pointers
 from pyjvm.jit.frontend.inlining import C2_LEVEL
 from pyjvm.jit.frontend.translation import build_graph
 from pyjvm.jit.ir import Graph
@@ -69,4 +70,5 @@ def optimize(facts: Facts) -> Graph:
     for name in C2 if facts.request.level >= C2_LEVEL else C1:
         if name not in disabled:
             PASSES[name](graph, facts)
+    keep_base_pointers(graph)
     return graph

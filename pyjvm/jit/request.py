@@ -74,8 +74,12 @@ class Facts:
 
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.symbols = [request.root]
-        self._slots = {request.root: ROOT}
+        self.clear()
+
+    def clear(self) -> None:
+        """Start again, relying on nothing."""
+        self.symbols = [self.request.root]
+        self._slots = {self.request.root: ROOT}
         # Each is (probe, check, subject, argument, value), in an order that can be replayed.
         self.relied: dict[tuple[int, int, int, int, int], None] = {}
         self.remarks: list[str] = []

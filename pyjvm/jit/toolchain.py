@@ -17,7 +17,13 @@ FLAGS = [
     *["-fno-asynchronous-unwind-tables", "-fno-tree-slp-vectorize", "-Wl,-z,noseparate-code"],
     *["-march=native", "-fcf-protection=none"] * (platform.machine() == "x86_64"),
 ]
-GCC_FLAGS = ["-ftree-loop-vectorize", "-fvect-cost-model=dynamic", "-fno-ipa-icf", "-fno-ipa-ra"]
+GCC_FLAGS = [
+    *["-ftree-loop-vectorize", "-fvect-cost-model=dynamic", "-fno-ipa-icf", "-fno-ipa-ra"],
+    # These take a fifth of gcc's time, and find little that the IR's passes have left.
+    *["-fno-ipa-cp", "-fno-ipa-sra", "-fno-ipa-modref", "-fno-tree-pta", "-fno-gcse", "-fno-dse"],
+    *["-fno-rerun-cse-after-loop", "-fno-schedule-insns2", "-ftrack-macro-expansion=0"],
+    "--param=ggc-min-heapsize=200000",
+]
 
 
 class CompilerError(Exception):

@@ -6,7 +6,9 @@ that is exiting can leave its queue behind without waiting.
 """
 
 import contextlib
+import gc
 import hashlib
+import math
 import os
 import re
 import shutil
@@ -27,7 +29,8 @@ from pyjvm.jit.request import ROOT, Facts, RefusedError, Request, decode_batch
 from pyjvm.jit.toolchain import CompilerError, Toolchain
 from pyjvm.tiering.protocol import BATCH, REPLY, Limit, Outcome, Probe
 
-SECONDS_AFTER_EXIT = 10
+CPU_SECONDS_AFTER_EXIT = 10
+SECONDS_AFTER_EXIT = 60
 NICENESS_AFTER_EXIT = 10
 STORE_LIMIT = 512 << 20
 SOCKET, BATCHES, FIRST_INHERITED = 0, 1, 3
@@ -43,12 +46,18 @@ class Job:
     reason: str = ""
 
 
+def _listing(facts: Facts, graph: Graph) -> str:
+    methods = [f"@{i} {facts.name(i)}" for i in range(len(facts.symbols)) if facts.name(i)]
+    return "\n".join([*methods, format_graph(graph), ""])
+
+
 def _dump(facts: Facts, graph: Graph, function: Function) -> None:
-    """Write the IR and the C to the folder that PYJVM_JIT_DUMP names, if any."""
+    """Show the IR and the C, if CompileCommand=print or a folder in PYJVM_JIT_DUMP asks for it."""
+    if facts.advice(Probe.IS_PRINTED, ROOT):
+        facts.remarks += [_listing(facts, graph), emit_module([function])]
     if folder := os.environ.get("PYJVM_JIT_DUMP"):
         name = re.sub(r"[^\w$]+", ".", f"{facts.name(ROOT)}.{facts.request.osr_step}")
-        methods = [f"@{i} {facts.name(i)}" for i in range(len(facts.symbols)) if facts.name(i)]
-        Path(folder, f"{name}.ir").write_text("\n".join([*methods, format_graph(graph), ""]))
+        Path(folder, f"{name}.ir").write_text(_listing(facts, graph))
         Path(folder, f"{name}.c").write_text(emit_module([function]))
 
 
@@ -110,21 +119,27 @@ def _reply(job: Job) -> bytes:
     return REPLY.pack(job.outcome, len(reason)) + reason
 
 
+def _cpu_seconds() -> float:
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
+
+
 def serve(compiler: Compiler, channel: socket.socket) -> None:
     """Compile until the VM has gone and its queue is done, or the time for that is up."""
-    is_alone = False
+    cpu_limit = math.inf
     while len(message := channel.recv(BATCH.size, socket.MSG_WAITALL)) == BATCH.size:
         offset, size = BATCH.unpack(message)
         jobs = compiler.compile(list(decode_batch(os.pread(BATCHES, size, offset))))
         try:
             channel.sendall(b"".join(map(_reply, jobs)))
         except OSError:
-            if not is_alone:
-                is_alone = True
+            if cpu_limit == math.inf:
+                cpu_limit = _cpu_seconds() + CPU_SECONDS_AFTER_EXIT
                 os.nice(NICENESS_AFTER_EXIT)
                 signal.alarm(SECONDS_AFTER_EXIT)
-        if jobs[0].outcome is Outcome.NO_COMPILER:
+        if jobs[0].outcome is Outcome.NO_COMPILER or _cpu_seconds() > cpu_limit:
             return
+        gc.collect()
 
 
 def main(folder: str, is_temporary: str) -> None:
@@ -133,12 +148,15 @@ def main(folder: str, is_temporary: str) -> None:
     os.closerange(FIRST_INHERITED, os.sysconf("SC_OPEN_MAX"))
     os.umask(0o077)
     signal.signal(signal.SIGALRM, lambda *_: sys.exit())
+    # A batch's graphs all live until it is done, so only then is there anything to collect.
+    gc.disable()
+    gc.freeze()
     store = Store(Path(folder))
     try:
         with contextlib.suppress(ConnectionError):
             serve(Compiler(store), socket.socket(fileno=SOCKET))
     finally:
         if int(is_temporary):
-            shutil.rmtree(folder)
+            shutil.rmtree(folder, ignore_errors=True)  # the VM may have several workers
         else:
             store.trim(STORE_LIMIT)

@@ -8,9 +8,12 @@ from pyjvm.tiering.state cimport Unit
 
 # These two need Tiering.lock. The folder is empty text if the cache cannot be used.
 cdef extern const char* store_folder(VM* vm) noexcept nogil
-# The variant's code, with a link table that nobody else uses. NULL if the module is damaged.
+# The variant's code, with a link table that nobody else uses. NULL if the module is damaged, or
+# the code cache has no room for it.
 cdef extern ModuleUnit* claim_code(VM* vm, const Variant* variant, Unit* owner) noexcept nogil
 # Hooks.compiled_frame.
 cdef extern int find_compiled_frame(
     VM* vm, void* address, int depth, Method** method, int* bci
 ) noexcept nogil
+# For a VM that has no thread left.
+cdef extern void unload_modules(VM* vm) noexcept nogil

@@ -1,9 +1,9 @@
-"""Loads modules. None is ever unloaded, and each unit of one has a single owner in the process."""
+"""Loads modules. They stay until the VM ends, and each unit has a single owner in the process."""
 
 from libc.stdio cimport EOF, FILE, fclose, fgetc, fopen, snprintf
 from libc.stdlib cimport free, qsort
 from libc.string cimport strdup
-from posix.dlfcn cimport RTLD_NOW, dlopen, dlsym
+from posix.dlfcn cimport RTLD_NOW, dlclose, dlopen, dlsym
 from posix.fcntl cimport O_CLOEXEC
 from posix.unistd cimport close, unlink, write
 
@@ -11,7 +11,7 @@ from tiering_protocol cimport BUILD_KEY, LIMIT_SITE_BITS
 
 from pyjvm.cache.store cimport PATH_MAX, extend_key, open_store, read_sealed
 from pyjvm.runtime.flags cimport flag_text
-from pyjvm.system.atomics cimport compare_and_set_pointer
+from pyjvm.system.atomics cimport compare_and_set_pointer, store_pointer
 from pyjvm.system.buffer cimport Buffer, buffer_append, buffer_u8, empty_buffer
 from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.locks cimport lock_acquire, lock_release
@@ -34,6 +34,7 @@ cdef extern from "<dlfcn.h>" nogil:
 
 cdef struct Module:
     u64 key
+    void* library
     char* start
     char* end  # its last marker
     ModuleUnit* units
@@ -78,7 +79,9 @@ cdef int compare_words(const void* first, const void* second) noexcept nogil:
     return ((<u64*>first)[0] > (<u64*>second)[0]) - ((<u64*>first)[0] < (<u64*>second)[0])
 
 
-cdef Module* add_module(Tiering* tiering, u64 key, const ModuleTable* table) noexcept nogil:
+cdef Module* add_module(
+    Tiering* tiering, u64 key, void* library, const ModuleTable* table
+) noexcept nogil:
     cdef Module* module = <Module*>allocate(sizeof(Module))
     cdef Vector* modules = &tiering.modules
     cdef const SiteMarker* marker
@@ -86,6 +89,7 @@ cdef Module* add_module(Tiering* tiering, u64 key, const ModuleTable* table) noe
     cdef u32 i
     dladdr(table, &place)
     module.key = key
+    module.library = library
     module.start = module.end = <char*>place.dli_fbase
     module.units = table.units
     module.site_count = table.markers_end - table.markers
@@ -132,7 +136,7 @@ cdef Module* load_module(VM* vm, u64 key, bint as_copy) noexcept nogil:
     cdef void* library = open_copy(path, contents, size) if as_copy else dlopen(path, RTLD_NOW)
     cdef void* table = dlsym(library, "pyjvm_module") if library else NULL
     free(contents)
-    return add_module(tiering_of(vm), key, <ModuleTable*>table) if table else NULL
+    return add_module(tiering_of(vm), key, library, <ModuleTable*>table) if table else NULL
 
 
 cdef inline bint claim(Module* module, u32 index, Unit* owner) noexcept nogil:
@@ -203,3 +207,13 @@ cdef public int find_compiled_frame(
     method[0] = <Method*>compiled.links[words[1 + 2 * depth]]
     bci[0] = words[2 + 2 * depth]
     return 1
+
+
+cdef public void unload_modules(VM* vm) noexcept nogil:
+    """Another VM may keep a module loaded, and a later one can then use these units again."""
+    cdef Tiering* tiering = tiering_of(vm)
+    cdef u32 i
+    for i in range(tiering.units.count):
+        store_pointer(&(<Unit*>tiering.units.items[i]).compiled.owner, NULL)
+    for i in range(tiering.modules.count):
+        dlclose((<Module*>tiering.modules.items[i]).library)

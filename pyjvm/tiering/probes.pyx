@@ -9,18 +9,17 @@ from operation_table cimport (
 )
 from tiering_protocol cimport (
     BREADTH_MANY_RECEIVERS, BREADTH_REACHED, BREADTH_UNREACHED, FIELD_TRAIT_FINAL,
-    FIELD_TRAIT_VOLATILE, LIMIT_NAME_SHIFT, LIMIT_STEP_BITS, LIMIT_TRAIT_SHIFT, PROBE_APPENDIX,
-    PROBE_BREADTH, PROBE_CALLEE, PROBE_CATCH_CLASS, PROBE_CLASS_FINGERPRINT, PROBE_CLASS_OF,
-    PROBE_COMPONENT, PROBE_FIELD, PROBE_GETTER_FIELD, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT,
-    PROBE_OPERAND, PROBE_RECEIVER, PROBE_STATIC_VALUE, PROBE_SUBTYPE, PROBE_TARGET,
-    PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE,
+    FIELD_TRAIT_VOLATILE, LIMIT_NAME_SHIFT, LIMIT_STEP_BITS, LIMIT_TRAIT_SHIFT, LIMIT_TRUSTED_BIT,
+    PROBE_APPENDIX, PROBE_BOOLEAN_ARRAY, PROBE_BREADTH, PROBE_CALLEE, PROBE_CATCH_CLASS,
+    PROBE_CLASS_FINGERPRINT, PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_FIELD, PROBE_GETTER_FIELD,
+    PROBE_LENGTH, PROBE_METHOD_FINGERPRINT, PROBE_OPERAND, PROBE_RECEIVER, PROBE_STATIC_VALUE,
+    PROBE_SUBTYPE, PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE,
 )
 
 from pyjvm.cache.store cimport extend_key
-from pyjvm.classfile.format cimport (
-    ACC_FINAL, ACC_STATIC, ACC_VOLATILE, file_at, member_name_at, read_u16,
-)
+from pyjvm.classfile.format cimport ACC_FINAL, ACC_STATIC, file_at, member_name_at, read_u16
 from pyjvm.heap.layout cimport array_length, compress, expand, field_address, load_reference
+from pyjvm.interpreter.call_sites cimport acts_as_volatile
 from pyjvm.interpreter.entries cimport source_of
 from pyjvm.interpreter.linker cimport linked_method
 from pyjvm.interpreter.register_code cimport handlers_of
@@ -34,6 +33,7 @@ from pyjvm.system.types cimport i8, i16, i32, i64, u8, u16
 
 cdef enum:
     FIRST_STRICT_VERSION = 53  # before it, any method of a class could set its final fields
+    BOOLEAN_TYPE = 4  # as the operand of newarray
     IS_CALLABLE = 0x30000  # in MemberName.flags: a method or a constructor
 
 
@@ -92,7 +92,12 @@ cdef public Field* field_at_offset(Class* cls, u32 offset) noexcept nogil:
 
 
 cdef public u64 place_of_field(const Field* field) noexcept nogil:
-    return <u64><u16>field.key << LIMIT_NAME_SHIFT | field.offset
+    cdef Class* owner = field.owner
+    cdef u64 name = <u16>(field.key ^ class_fingerprint(owner)) >> 1
+    cdef u64 is_trusted = field.access & ACC_FINAL != 0 and (
+        owner.is_hidden or owner.file.is_record or strcmp(owner.name, "java/lang/String") == 0
+    )
+    return is_trusted << LIMIT_TRUSTED_BIT | name << LIMIT_NAME_SHIFT | field.offset
 
 
 cdef public bint is_boot_instance(const Object* obj, const char* class_name) noexcept nogil:
@@ -175,7 +180,7 @@ cdef bint ask_step(int probe, Method* method, u64 argument, u64* answer) noexcep
     elif probe == PROBE_FIELD:
         field = field_of_step(method, index)
         answer[0] = place_of_field(field) | <u64>(
-            (FIELD_TRAIT_VOLATILE if field.access & ACC_VOLATILE else 0)
+            (FIELD_TRAIT_VOLATILE if acts_as_volatile(field) else 0)
             + (FIELD_TRAIT_FINAL if field.access & ACC_FINAL else 0)
         ) << LIMIT_TRAIT_SHIFT
     elif probe == PROBE_STATIC_VALUE:
@@ -224,9 +229,11 @@ cdef public bint ask_probe(
 ) noexcept nogil:
     cdef Class* cls = <Class*>expand(<u32>subject)
     cdef Object* obj = <Object*>subject
-    if probe <= PROBE_TARGET:
+    if probe == PROBE_BOOLEAN_ARRAY:
+        answer[0] = vm.known.primitive_arrays[<int>BOOLEAN_TYPE].id
+    elif probe <= PROBE_TARGET:
         return ask_method(probe, <Method*>subject, argument, answer)
-    if probe == PROBE_CLASS_FINGERPRINT:
+    elif probe == PROBE_CLASS_FINGERPRINT:
         answer[0] = class_fingerprint(cls)
     elif probe == PROBE_SUBTYPE:
         answer[0] = is_subtype(cls, <Class*>expand(<u32>argument))

@@ -24,6 +24,7 @@ class Probe(IntEnum):
     RECEIVER = auto()  # a class seen at a call; the argument is its fingerprint over the step
     CATCH_CLASS = auto()  # the argument is a handler
     GETTER_FIELD = auto()  # the place of the field that the method returns
+    BOOLEAN_ARRAY = auto()  # that class, whatever the method
     TARGET = auto()  # the method selected by the class that is the argument
     # Of a class.
     CLASS_FINGERPRINT = auto()
@@ -50,6 +51,7 @@ class Probe(IntEnum):
     DEPTH = auto()  # in displays; LEAF_DEPTH if it can have no subtypes
     STRING_FIELD = auto()  # the place of `value` (0) or `coder` (1)
     FAILURE = auto()  # the root's nth failed speculation: a fingerprint over a loop's step
+    IS_PRINTED = auto()  # whether the user has asked to see the root's code
     # The value of these is the size of the bytes that follow the observation.
     NAME = auto()
     PARAMETER_TYPES = auto()
@@ -97,6 +99,7 @@ class Limit(IntEnum):
     STEP_BITS = 20  # "x over a step" is x << STEP_BITS | step
     SITE_BITS = 20  # a site's number is its unit's index over the offset of its words
     NAME_SHIFT = 32
+    TRUSTED_BIT = 47  # the top of that name's hash: only a constructor changes the field
     TRAIT_SHIFT = 48
     MARKS_SHIFT = 16
     LEAF_DEPTH = 255

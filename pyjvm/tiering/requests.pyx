@@ -12,44 +12,45 @@ from operation_table cimport (
     OP_call_linked, OP_call_linked_receiver, OP_call_megamorphic, OP_call_profiled,
 )
 from tiering_protocol cimport (
-    LIMIT_LEAF_DEPTH, LIMIT_MARKS_SHIFT, LIMIT_SAMPLED_COUNT,
-    LIMIT_STEP_BITS, PROBE_APPENDIX, PROBE_BACK_EDGES, PROBE_BREADTHS, PROBE_CALL_COUNT,
-    PROBE_CALL_OPERATION, PROBE_CALLEE, PROBE_CATCH_CLASS, PROBE_CATCHES_ERRORS,
-    PROBE_CLASS_FINGERPRINT, PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_DEPTH, PROBE_ELEMENT_SHIFT,
-    PROBE_ENTRY_POINT, PROBE_FAILURE, PROBE_FIELD, PROBE_GETTER_FIELD, PROBE_INSTANCE_SIZE,
-    PROBE_INVOCATIONS, PROBE_IS_VIRTUAL, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT,
-    PROBE_METHOD_TRAITS, PROBE_NAME, PROBE_OPERAND, PROBE_PARAMETER_TYPES, PROBE_PROFILE,
+    LIMIT_LEAF_DEPTH, LIMIT_MARKS_SHIFT, LIMIT_SAMPLED_COUNT, LIMIT_STEP_BITS, PROBE_APPENDIX,
+    PROBE_BACK_EDGES, PROBE_BOOLEAN_ARRAY, PROBE_BREADTHS, PROBE_CALLEE, PROBE_CALL_COUNT,
+    PROBE_CALL_OPERATION, PROBE_CATCHES_ERRORS, PROBE_CATCH_CLASS, PROBE_CLASS_FINGERPRINT,
+    PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_DEPTH, PROBE_ELEMENT_SHIFT, PROBE_ENTRY_POINT,
+    PROBE_FAILURE, PROBE_FIELD, PROBE_GETTER_FIELD, PROBE_INSTANCE_SIZE, PROBE_INVOCATIONS,
+    PROBE_IS_PRINTED, PROBE_IS_VIRTUAL, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT, PROBE_METHOD_TRAITS,
+    PROBE_NAME, PROBE_OPERAND, PROBE_OPTIONS, PROBE_PARAMETER_TYPES, PROBE_PROFILE,
     PROBE_REGISTER_CODE, PROBE_RESULT_TYPE, PROBE_STATIC_VALUE, PROBE_STRING_FIELD, PROBE_SUBTYPE,
-    PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE, PROBE_OPTIONS, Observation,
-    RequestHeader,
+    PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE, Observation, RequestHeader,
 )
 
 from pyjvm.classfile.format cimport (
-    ACC_FINAL, ACC_PRIVATE, ACC_STATIC, MARK_FORCE_INLINE, MARK_LAMBDA_FORM, MARK_STABLE,
-    class_name_at, member_descriptor_at, result_type, skip_type, type_code,
+    ACC_FINAL, ACC_PRIVATE, ACC_STATIC, MARK_DONT_INLINE, MARK_FORCE_INLINE, MARK_LAMBDA_FORM,
+    MARK_STABLE, class_name_at, member_descriptor_at, result_type, skip_type, type_code,
 )
 from pyjvm.heap.layout cimport ARRAY_DATA, SHAPE_REFERENCE_ARRAY, Object, array_length, expand
 from pyjvm.interpreter.entries cimport bytecode_of, source_of
 from pyjvm.interpreter.register_code cimport RegisterCode, Step, handlers_of
 from pyjvm.runtime.flags cimport flag_text
 from pyjvm.runtime.model cimport (
-    UNLINKED, CallProfile, Class, Field, Instruction, class_of, dispatch_lookup, is_subtype,
+    UNLINKED, CallProfile, Class, Code, Field, Instruction, class_of, dispatch_lookup, is_subtype,
 )
 from pyjvm.system.buffer cimport buffer_append, buffer_text, buffer_u8, empty_buffer
 from pyjvm.system.containers cimport Vector, vector_append, vector_contains, vector_release
 from pyjvm.system.types cimport i64, u64
+from pyjvm.tiering.commands cimport is_kept_out_of_line, is_printed
 from pyjvm.tiering.probes cimport (
     ask_probe, breadth_of, field_at_offset, field_of_step, is_boot_instance, is_settled,
     place_of_field,
 )
 from pyjvm.tiering.state cimport call_count, count_of, history_of, tiering_of
+from pyjvm.tiering.tracing cimport Trace, find_trace, narrowest_instruction, recorded_code
 
 cdef extern from * nogil:
     """
     static const char *const COMPILER_FLAGS[] = {
         "DoEscapeAnalysis", "EliminateAllocations", "EliminateLocks", "UseStackAllocation",
         "DeoptimizeRandom", "PrintInlining", "PrintEscapeAnalysis", "DisabledPasses", "ExtraPass",
-        0,
+        "OutOfLineMethods", "PrintedMethods", "HotSpotDetection", "Mode", 0,
     };
     """
     const char* COMPILER_FLAGS[]
@@ -67,6 +68,7 @@ cdef enum:
 cdef struct Snapshot:
     VM* vm
     Buffer* out
+    const Trace* trace  # NULL unless the request is for one
     Vector methods
     Vector bodies
     Vector classes
@@ -140,6 +142,12 @@ cdef Class* add_class(Snapshot* snapshot, u64 symbol) noexcept nogil:
     return cls
 
 
+cdef u64 marks_of(const Snapshot* snapshot, const Method* method) noexcept nogil:
+    if is_kept_out_of_line(snapshot.vm, method):
+        return method.marks | MARK_DONT_INLINE
+    return method.marks | (MARK_FORCE_INLINE if recorded_code(snapshot.trace, method) else 0)
+
+
 cdef void add_method(Snapshot* snapshot, u64 symbol, bint is_called_often) noexcept nogil:
     cdef Method* method = <Method*>symbol
     cdef Buffer name = empty_buffer()
@@ -148,7 +156,7 @@ cdef void add_method(Snapshot* snapshot, u64 symbol, bint is_called_often) noexc
         observe(snapshot, PROBE_GETTER_FIELD, symbol, 0)
         note(
             snapshot, PROBE_METHOD_TRAITS, symbol, 0,
-            method.marks << LIMIT_MARKS_SHIFT | method.access,
+            marks_of(snapshot, method) << LIMIT_MARKS_SHIFT | method.access,
         )
         buffer_text(&name, method.owner.name)
         buffer_text(&name, "::")
@@ -157,7 +165,7 @@ cdef void add_method(Snapshot* snapshot, u64 symbol, bint is_called_often) noexc
     if method == NULL or method.code == NULL or snapshot.steps > ALL_CALLEES:
         return
     cdef u32 count = source_of(method.code).count
-    is_called_often |= method.marks & (MARK_FORCE_INLINE | MARK_LAMBDA_FORM)
+    is_called_often |= marks_of(snapshot, method) & (MARK_FORCE_INLINE | MARK_LAMBDA_FORM)
     if count <= <u32>(LARGE_CALLEE if is_called_often else SMALL_CALLEE):
         if is_ready_to_compile(method) and is_new(&snapshot.bodies, method):
             snapshot.steps += count
@@ -270,12 +278,12 @@ cdef void add_static(Snapshot* snapshot, Method* method, u32 index, char gives) 
         observe_number(snapshot, PROBE_STATIC_VALUE, symbol, index, True)
 
 
-cdef void add_step(Snapshot* snapshot, Method* method, u32 index) noexcept nogil:
+cdef void add_step(Snapshot* snapshot, Method* method, u32 index, Instruction* pc) noexcept nogil:
     cdef u64 symbol = <u64>method, operand
     cdef int op = source_of(method.code).steps[index].op
     cdef int link = OPERATIONS[op].link
     if link == LINK_METHOD:
-        add_call(snapshot, method, index, &method.code.instructions[index])
+        add_call(snapshot, method, index, pc)
     elif link == LINK_FIELD or link == LINK_STATIC:
         observe(snapshot, PROBE_FIELD, symbol, index)
         if link == LINK_STATIC:
@@ -302,18 +310,19 @@ cdef void add_body(Snapshot* snapshot, Method* method) noexcept nogil:
     cdef const RegisterCode* source = source_of(method.code)
     cdef u64 symbol = <u64>method
     cdef Buffer breadths = empty_buffer()
-    cdef const Instruction* pc
+    cdef Code* recorded = recorded_code(snapshot.trace, method)
+    cdef Instruction* pc
     cdef const char* descriptor
     cdef u32 i, catch_type
     note(snapshot, PROBE_INVOCATIONS, symbol, 0, method.code.invocations)
     note(snapshot, PROBE_BACK_EDGES, symbol, 0, method.code.back_edges)
     note_text(snapshot, PROBE_REGISTER_CODE, method, source, source.size)
     for i in range(source.count):
-        pc = &method.code.instructions[i]
+        pc = narrowest_instruction(method, recorded, i)
         # Other threads go on linking, so each breadth is taken before what it vouches for.
         buffer_u8(&breadths, breadth_of(pc) if is_settled(pc) else 0)
         if breadths.data[i]:
-            add_step(snapshot, method, i)
+            add_step(snapshot, method, i, pc)
         if OPERATIONS[source.steps[i].op].link == LINK_METHOD:
             descriptor = member_descriptor_at(method.owner.file, source.steps[i].k)
             note(snapshot, PROBE_RESULT_TYPE, symbol, i, slot_type(result_type(descriptor)))
@@ -369,6 +378,8 @@ cdef void add_root(Snapshot* snapshot, Method* root) noexcept nogil:
         buffer_u8(&types, slot_type(cursor))
         cursor = skip_type(cursor)
     note_buffer(snapshot, PROBE_PARAMETER_TYPES, root, &types)
+    note(snapshot, PROBE_IS_PRINTED, <u64>root, 0, is_printed(snapshot.vm, root))
+    add_class(snapshot, observe(snapshot, PROBE_BOOLEAN_ARRAY, <u64>root, 0))
     write_options(snapshot.vm, &options)
     note_buffer(snapshot, PROBE_OPTIONS, root, &options)
     for i in range(failures.count):
@@ -397,6 +408,7 @@ cdef public void write_request(VM* vm, Buffer* out, Method* root, u32 osr_step) 
     memset(&snapshot, 0, sizeof(snapshot))
     snapshot.vm = vm
     snapshot.out = out
+    snapshot.trace = find_trace(root, osr_step)
     add_root(&snapshot, root)
     while done < snapshot.bodies.count:
         add_body(&snapshot, <Method*>snapshot.bodies.items[done])

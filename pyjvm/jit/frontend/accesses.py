@@ -7,6 +7,7 @@ from pyjvm.jit.frontend.scope import Scope
 from pyjvm.jit.ir import FALSE, NULL, TRUE, Node, integer, linked
 from pyjvm.jit.knowledge import ARRAY_LENGTH
 from pyjvm.jit.operations import OPS
+from pyjvm.jit.request import ROOT
 from pyjvm.opcodes.model import Link
 from pyjvm.tiering.protocol import FieldTrait, Limit, Probe
 
@@ -61,7 +62,8 @@ def access_element(scope: Scope, path: Path, step: Step, inputs: list[Node]) -> 
         else:
             cast(scope, path, inputs[2], scope.facts.bind_class(Probe.COMPONENT, cls))
     elif op.name == "bastore" and inputs[2] not in (FALSE, TRUE):
-        mask = builder.add(path, ops.BYTE_MASK, array)
+        booleans = scope.facts.bind_class(Probe.BOOLEAN_ARRAY, ROOT)
+        mask = builder.add(path, ops.BYTE_MASK, array, k=booleans)
         inputs[2] = builder.add(path, OPS["iand"], inputs[2], mask)
     return builder.append(path, Node(op, op.gives, inputs, site=scope.site()))
 

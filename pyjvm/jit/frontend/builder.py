@@ -29,6 +29,9 @@ class Builder:
 
     facts: Facts
     inlines: bool = True
+    least_benefit: float = 0  # in calls saved for each step, for a callee to be inlined
+    wishes: list[tuple[float, int]] = field(default_factory=list)  # benefits and sizes
+    is_full: bool = False  # a callee was left out for want of room
     graph: Graph = field(default_factory=Graph)
     size: int = 0  # of all the methods translated so far
     _flows: dict[int, Flow | None] = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """Which calls to inline. Sizes count the steps that have run, without moves."""
 
+from pyjvm.jit.frontend.builder import Builder
 from pyjvm.jit.frontend.flow import Flow
 from pyjvm.jit.frontend.scope import Scope
 from pyjvm.jit.request import ROOT
@@ -17,6 +18,8 @@ HOT_SIZE = 110
 # The C compiler's time grows with these.
 UNIT_SIZE = 550
 FORCED_UNIT_SIZE = 1200
+CHOSEN_SHARE = 0.6  # of a full unit: the rest is for the root and for trivial callees
+TIE_BREAK = 1e-9
 RECURSIVE_UNIT_SIZE = 100
 MAX_DEPTH = 24
 # Calls for each of the root's. This many turns of its loops count as one more call of it.
@@ -55,9 +58,24 @@ def _objection(scope: Scope, method: int, calls: float) -> str:
     total, is_cheap = builder.size + flow.size, marks & ALWAYS or flow.size <= TRIVIAL_SIZE
     if method in active and (active.count(method) > 1 or total > RECURSIVE_UNIT_SIZE):
         return "recursive"
-    if total > (FORCED_UNIT_SIZE if is_cheap else UNIT_SIZE):
+    if not is_cheap:
+        if flow.size > _size_limit(scope, calls) or calls / flow.size < builder.least_benefit:
+            return "too large for its count"
+        builder.wishes.append((calls / flow.size, flow.size))
+    is_chosen = is_cheap or builder.least_benefit
+    if total > (FORCED_UNIT_SIZE if is_chosen else UNIT_SIZE):
+        builder.is_full = True
         return "the caller is full"
-    return "" if is_cheap or flow.size <= _size_limit(scope, calls) else "too large for its count"
+    return ""
+
+
+def least_benefit(builder: Builder) -> float:
+    """What a call must be worth for the best to fit, when first come, first served has not done."""
+    benefit, room = 0.0, UNIT_SIZE * CHOSEN_SHARE
+    for benefit, size in sorted(builder.wishes, reverse=True):
+        if (room := room - size) < 0:
+            return benefit * (1 + TIE_BREAK)
+    return benefit
 
 
 def body_to_inline(scope: Scope, method: int, calls: float) -> Flow | None:

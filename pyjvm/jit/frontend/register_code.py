@@ -62,9 +62,10 @@ class RegisterCode:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        _, count, handler_count, handlers, self.exception_slot, _, _, subroutines = (
-            _HEADER.unpack_from(data)
+        _, count, handler_count, handlers, exception_slot, _, _, subroutines = _HEADER.unpack_from(
+            data
         )
+        self.exception_slot: int = exception_slot
         self.has_subroutines = bool(subroutines)
         steps = _STEP.iter_unpack(data[_HEADER.size : _HEADER.size + count * _STEP.size])
         self.steps = [Step(OPERATIONS[op], *operands) for op, *operands in steps]
@@ -138,8 +139,7 @@ class RegisterCode:
 
     def live_across(self, index: int) -> int:
         """What is needed once the call at this step has returned or thrown."""
-        after: int = self.live[index + 1] & ~self.steps[index].written
-        return after | self.live_in_handlers(index)
+        return self.live[index + 1] & ~self.steps[index].written | self.live_in_handlers(index)
 
 
 decode = lru_cache(maxsize=2048)(RegisterCode)

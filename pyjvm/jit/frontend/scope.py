@@ -171,5 +171,5 @@ class Scope:
         self.builder.goto(path, header, site)
         header.phis = [phi([path.slots[slot]]) for slot in varying]
         self._headers[place] = header, varying
-        path.known.forget(None)
+        path.known.memory = {}
         return Path(header, path.known, path.slots | dict(zip(varying, header.phis, strict=True)))

@@ -5,6 +5,7 @@ from pyjvm.jit.frontend import accesses
 from pyjvm.jit.frontend.builder import Builder, Path
 from pyjvm.jit.frontend.calls import RESULT, Call
 from pyjvm.jit.frontend.flow import Flow
+from pyjvm.jit.frontend.inlining import least_benefit
 from pyjvm.jit.frontend.register_code import Step, decode, members
 from pyjvm.jit.frontend.scope import Scope
 from pyjvm.jit.ir import FALSE, NULL, Graph, Node, integer, number
@@ -199,6 +200,17 @@ def _slot_types_at(facts: Facts, flow: Flow, goal: int) -> dict[int, str]:
     raise RefusedError("its loop cannot be reached")
 
 
+def _translate_root(builder: Builder, flow: Flow) -> None:
+    facts, entry = builder.facts, flow.entry[0]
+    path = Path(builder.new_block(), Knowledge(facts), {})
+    types = _slot_types_at(facts, flow, entry)
+    for slot in members(flow.code.live[entry]) if entry else types:
+        path.slots[slot] = builder.append(path, Node(ops.PARAMETER, types[slot], [], slot))
+    if not entry and not facts.advice(Probe.METHOD_TRAITS, ROOT) & ACC_STATIC:
+        builder.add(path, ops.ASSUME_NON_NULL, path.slots[0])
+    translate_body(Scope(builder, ROOT, flow, facts.advice(Probe.INVOCATIONS, ROOT)), path)
+
+
 def build_graph(facts: Facts, inlines: bool = True) -> Graph:
     """The IR for a request."""
     entry, code = facts.request.osr_step, facts.text(Probe.REGISTER_CODE, ROOT)
@@ -208,11 +220,9 @@ def build_graph(facts: Facts, inlines: bool = True) -> Graph:
     if flow.size > MAX_ROOT_SIZE:
         raise RefusedError("it is too large")
     builder = Builder(facts, inlines)
-    path = Path(builder.new_block(), Knowledge(facts), {})
-    types = _slot_types_at(facts, flow, entry)
-    for slot in members(flow.code.live[entry]) if entry else types:
-        path.slots[slot] = builder.append(path, Node(ops.PARAMETER, types[slot], [], slot))
-    if not entry and not facts.advice(Probe.METHOD_TRAITS, ROOT) & ACC_STATIC:
-        builder.add(path, ops.ASSUME_NON_NULL, path.slots[0])
-    translate_body(Scope(builder, ROOT, flow, facts.advice(Probe.INVOCATIONS, ROOT)), path)
+    _translate_root(builder, flow)
+    if builder.is_full:
+        facts.clear()
+        builder = Builder(facts, inlines, least_benefit(builder))
+        _translate_root(builder, flow)
     return builder.graph

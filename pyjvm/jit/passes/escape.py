@@ -31,7 +31,7 @@ from pyjvm.jit.operations import OPS, Effect
 from pyjvm.jit.request import Facts
 
 MAX_ARRAY_LENGTH = 16
-MAX_ATTEMPTS = 8
+MAX_ATTEMPTS = 12
 _NARROWING = {"B": "i2b", "C": "i2c", "S": "i2s"}
 
 _Place = tuple[str, int]  # the storage, and a field's `k` or an element's index
@@ -56,6 +56,8 @@ class _Lessons:
     pinned: set[Node] = field(default_factory=set)  # allocations that stay where they are
     escaping: set[tuple[Block, Node]] = field(default_factory=set)  # in the loop with that header
     varying: dict[tuple[Block, Node, _Place], None] = field(default_factory=dict)
+    # For a loop's phi: an allocation that stands for whichever object it holds.
+    carried: dict[Node, Node] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.pinned) + len(self.escaping) + len(self.varying)
@@ -90,6 +92,7 @@ class _Attempt:
         self.phis: dict[Block, list[Node]] = {}
         self.exits: dict[Block, _Objects] = {}
         self.edits: dict[Node, tuple[list[Node], State | None]] = {}
+        self.dissolved: set[Node] = set()  # phis that carry virtual objects
         self.unfinished: dict[Node, Node] = {}
         self.at_headers: dict[Block, _Objects] = {}
         self.states: dict[State, State] = {}  # translated since the objects last changed
@@ -104,12 +107,23 @@ class _Attempt:
             for successor in block.successors:
                 if successor in self.at_headers:
                     self._close_loop(block, successor)
+        if self.dissolved:
+            self._check_dissolved()
+
+    def _check_dissolved(self) -> None:
+        """An object that a phi has taken over has that phi as its value, which nothing may use."""
+        used = {value for inputs, _ in self.edits.values() for value in inputs}
+        used.update(*(state.values for _, state in self.edits.values() if state))
+        for nodes in (*self.nodes.values(), *self.phis.values()):
+            used.update(*(node.inputs for node in nodes if node not in self.edits))
+        self.lessons.pinned.update(self.lessons.carried[merge] for merge in used & self.dissolved)
 
     def commit(self, graph: Graph) -> None:
         for node, (inputs, state) in self.edits.items():
             node.inputs, node.state = inputs, state
         for block in graph.blocks:
             block.nodes = [*self.nodes[block], block.nodes[-1]]
+            block.phis = [merge for merge in block.phis if merge not in self.dissolved]
             block.phis += self.phis[block]
 
     def _resolve(self, value: Node) -> Node:
@@ -213,13 +227,40 @@ class _Attempt:
 
     def _enter(self, block: Block) -> _Objects:
         sources = [source for source in block.predecessors if source in self.exits]
+        is_header = len(sources) < len(block.predecessors)
         for merge in block.phis:
+            if is_header and self._dissolve(sources[0], block, merge):
+                continue
             values = zip(sources, map(self._resolve, merge.inputs), strict=False)
             inputs = [self._real(source, value) for source, value in values]
             self.edits[merge] = inputs + merge.inputs[len(inputs) :], None
-        if len(sources) < len(block.predecessors):
+        if is_header:
             return self._open_loop(sources[0], block)
         return self._merge(block) if len(sources) > 1 else dict(self.exits[sources[0]])
+
+    def _dissolve(self, preheader: Block, header: Block, merge: Node) -> bool:
+        """Let a phi carry a virtual object, as in `sum = sum.plus(x)`."""
+        objects, first = self.exits[preheader], self._resolve(merge.inputs[0])
+        entry = objects.get(first)
+        if not isinstance(entry, _Virtual) or entry.locks or first.op is not ops.NEW:
+            return False
+        carried = self.lessons.carried.setdefault(merge, replace(first))
+        if carried in self.lessons.pinned or (header, carried) in self.lessons.escaping:
+            return False
+        self.dissolved.add(merge)
+        self.aliases[merge], self.made[carried] = carried, self.made[first]
+        objects[carried], objects[first] = entry, merge
+        return True
+
+    def _carry(self, latch: Block, header: Block, merge: Node, value: Node) -> None:
+        objects, carried = self.exits[latch], self.aliases[merge]
+        if value is carried:
+            return
+        entry, is_new = objects.get(value), value not in self.at_headers[header]
+        if isinstance(entry, _Virtual) and is_new and (value.op, value.k) == (ops.NEW, carried.k):
+            objects[carried], objects[value] = entry, merge
+        else:
+            self.lessons.pinned.add(carried)
 
     def _merge(self, block: Block) -> _Objects:
         sources = block.predecessors
@@ -267,8 +308,12 @@ class _Attempt:
 
     def _close_loop(self, latch: Block, header: Block) -> None:
         edge, objects = header.predecessors.index(latch), self.exits[latch]
-        for merge in header.phis:
-            self.edits[merge][0][edge] = self._real(latch, self._resolve(merge.inputs[edge]))
+        for merge in sorted(header.phis, key=self.dissolved.__contains__):
+            value = self._resolve(merge.inputs[edge])
+            if merge in self.dissolved:
+                self._carry(latch, header, merge, value)
+            else:
+                self.edits[merge][0][edge] = self._real(latch, value)
         virtuals = {a: e for a, e in self.at_headers[header].items() if isinstance(e, _Virtual)}
         for allocation, first in virtuals.items():
             if isinstance(last := objects[allocation], _Virtual):

@@ -5,7 +5,7 @@ A check that moves may fail where the loop would not have come to it. That only 
 
 from pyjvm.jit import operations as ops
 from pyjvm.jit.ir import Graph, Node
-from pyjvm.jit.knowledge import alias_of
+from pyjvm.jit.knowledge import alias_of, may_change
 from pyjvm.jit.loops import Loop, find_loops
 from pyjvm.jit.operations import Effect
 from pyjvm.jit.request import Facts
@@ -28,7 +28,7 @@ def _hoist_from(loop: Loop) -> None:
             case Effect.DERIVED:  # but a branch may be all that keeps a divisor from being 0
                 return node.inputs[0].type == "L" and unchecked.isdisjoint(node.inputs)
             case Effect.LOAD:
-                is_stable = written is not None and alias_of(node) not in written
+                is_stable = not may_change(alias_of(node), written)
                 return is_stable and unchecked.isdisjoint(node.inputs)
         is_guard = node.op is ops.GUARD and loop.entry_state is not None
         return is_guard and unchecked.isdisjoint(node.inputs[0].inputs)

@@ -136,3 +136,129 @@ def test_an_object_that_refers_to_itself_stays():
           return v0
         """,
     )
+
+
+def test_an_object_that_each_turn_replaces_is_made_only_after_the_loop():
+    assert_becomes(
+        "escape",
+        """
+        b0:
+          v0:L = new[1]
+          putfield_I[8] v0 5
+          goto -> b1
+        b1 <- b0 b2:
+          v1:L = phi v0 v4
+          v2:I = getfield_I[8] v1
+          branch v2 -> b2 b3
+        b2 <- b1:
+          v3:I = iadd v2 -1
+          v4:L = new[1]
+          putfield_I[8] v4 v3
+          goto -> b1
+        b3 <- b1:
+          return v1
+        """,
+        """
+        b0:
+          goto -> b1
+        b1 <- b0 b2:
+          v0:I = phi 5 v1
+          branch v0 -> b2 b3
+        b2 <- b1:
+          v1:I = iadd v0 -1
+          goto -> b1
+        b3 <- b1:
+          v2:L = new[1]
+          initialize_field_I[8] v2 v0
+          publish v2
+          return v2
+        """,
+    )
+
+
+def test_a_phi_stays_if_its_first_object_is_used_again():
+    assert_becomes(
+        "escape",
+        """
+        b0:
+          v0:L = new[1]
+          putfield_I[8] v0 5
+          goto -> b1
+        b1 <- b0 b2:
+          v1:L = phi v0 v4
+          v2:I = getfield_I[8] v1
+          branch v2 -> b2 b3
+        b2 <- b1:
+          v3:I = iadd v2 -1
+          v4:L = new[1]
+          putfield_I[8] v4 v3
+          goto -> b1
+        b3 <- b1:
+          putstatic_L[2] v0
+          return v1
+        """,
+        """
+        b0:
+          v0:L = new[1]
+          initialize_field_I[8] v0 5
+          publish v0
+          goto -> b1
+        b1 <- b0 b2:
+          v1:L = phi v0 v4
+          v2:I = getfield_I[8] v1
+          branch v2 -> b2 b3
+        b2 <- b1:
+          v3:I = iadd v2 -1
+          v4:L = new[1]
+          initialize_field_I[8] v4 v3
+          publish v4
+          goto -> b1
+        b3 <- b1:
+          putstatic_L[2] v0
+          return v1
+        """,
+    )
+
+
+def test_a_phi_stays_if_each_object_refers_to_the_last():
+    assert_becomes(
+        "escape",
+        """
+        b0:
+          v0:L = new[1]
+          putfield_I[8] v0 5
+          goto -> b1
+        b1 <- b0 b2:
+          v1:L = phi v0 v4
+          v2:I = getfield_I[8] v1
+          branch v2 -> b2 b3
+        b2 <- b1:
+          v3:I = iadd v2 -1
+          v4:L = new[1]
+          putfield_I[8] v4 v3
+          putfield_L[12] v4 v1
+          goto -> b1
+        b3 <- b1:
+          return v1
+        """,
+        """
+        b0:
+          v0:L = new[1]
+          initialize_field_I[8] v0 5
+          publish v0
+          goto -> b1
+        b1 <- b0 b2:
+          v1:L = phi v0 v4
+          v2:I = getfield_I[8] v1
+          branch v2 -> b2 b3
+        b2 <- b1:
+          v3:I = iadd v2 -1
+          v4:L = new[1]
+          initialize_field_I[8] v4 v3
+          initialize_field_L[12] v4 v1
+          publish v4
+          goto -> b1
+        b3 <- b1:
+          return v1
+        """,
+    )

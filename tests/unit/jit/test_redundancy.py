@@ -1,5 +1,6 @@
 """Values, checks and loads that are already known go; others stay."""
 
+from pyjvm.tiering.protocol import Limit
 from tests.unit.jit.graphs import assert_becomes, assert_unchanged
 
 
@@ -97,3 +98,9 @@ def test_constants_wrap_and_decide_branches():
           return -2147483648
         """,
     )
+
+
+def test_a_call_leaves_a_trusted_field_alone():
+    load = f"getfield_I[{1 << Limit.TRUSTED_BIT | 8}] v0"
+    start = f"b0:\n  v0:L = parameter\n  v1:I = {load}\n  call @1M v1\n"
+    assert_becomes("redundancy", f"{start}  v2:I = {load}\n  return v2", f"{start}  return v1")
