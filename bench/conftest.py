@@ -47,14 +47,23 @@ def wait_for_compilers():
 
 
 @pytest.fixture
-def report(request, benchmark, vm_name):
+def report_time(request):
+    """Enters seconds in a table of the summary."""
+
+    def enter(table, workload, column, seconds):
+        suites = request.config.stash.setdefault(SUITES, {})
+        suites.setdefault(table, defaultdict(dict))[workload][column] = seconds
+
+    return enter
+
+
+@pytest.fixture
+def report(report_time, benchmark, vm_name):
     """Enters a statistic of the finished benchmark in the summary."""
 
     def enter(suite, workload, statistic):
         if benchmark.stats:
-            suites = request.config.stash.setdefault(SUITES, {})
-            times = suites.setdefault(f"{suite}, {statistic}", defaultdict(dict))
-            times[workload][vm_name] = benchmark.stats[statistic]
+            report_time(f"{suite}, {statistic}", workload, vm_name, benchmark.stats[statistic])
 
     return enter
 
@@ -64,5 +73,6 @@ def pytest_terminal_summary(terminalreporter, config):
     for suite, times in config.stash.get(SUITES, {}).items():
         terminalreporter.section(f"{suite}: milliseconds")
         terminalreporter.line("\n".join(time_table(times)))
-        terminalreporter.section(f"{suite}: speed ratios, above 1 where pyjvm is faster")
-        terminalreporter.line("\n".join(ratio_table(times)))
+        if any(HOTSPOT_MODES.keys() & row.keys() for row in times.values()):
+            terminalreporter.section(f"{suite}: speed ratios, above 1 where pyjvm is faster")
+            terminalreporter.line("\n".join(ratio_table(times)))

@@ -1,34 +1,18 @@
 """Peak speed: the best iteration of each kernel, in a process that has warmed up."""
 
 import contextlib
-import functools
-import subprocess
 import time
 
 import pytest
 
-from bench.workloads import KERNEL_SIZES, kernel_command
-from tests.support.vms import hotspot_command
+from bench.workloads import KERNEL_SIZES, running_kernel
 
 WARM_UP_SECONDS = 2
 
 
-@functools.cache
-def expected_checksum(kernel):
-    return kernel_command(hotspot_command(), kernel)(stdin="\n").checked().stdout
-
-
 @contextlib.contextmanager
 def warmed_up(vm, kernel):
-    """Start a kernel's process. Yields a function that has it run one more iteration."""
-    command, checksum = kernel_command(vm, kernel), expected_checksum(kernel)
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-    with subprocess.Popen(command.words, env=command.environment(), **pipes) as process:
-
-        def iterate():
-            process.stdin.write("\n")
-            assert process.stdout.readline() == checksum
-
+    with running_kernel(vm, kernel) as iterate:
         deadline = time.monotonic() + WARM_UP_SECONDS
         while time.monotonic() < deadline:
             iterate()
