@@ -1,6 +1,7 @@
 """Every program in tests/programs does on every tier what it does on HotSpot."""
 
 import functools
+import re
 
 import pytest
 
@@ -33,3 +34,10 @@ def oracle(hotspot, tmp_path_factory):
 def test_program(program, mode, pyjvm, oracle, tmp_path):
     expected = oracle(program)
     program.run(pyjvm.with_options(*MODES[mode]), tmp_path / "work").assert_same_as(expected)
+
+
+@pytest.mark.parametrize("program", find_programs("tiers"), ids=str)
+def test_programs_about_compiled_code_are_compiled(program, pyjvm, tmp_path):
+    vm = pyjvm.with_options(*MODES["batch"], "-XX:+PrintCompilation")
+    log = program.run(vm, tmp_path / "work").stdout
+    assert re.search(rf"\bc2 +{program.source.stem}\b", log)
