@@ -16,6 +16,7 @@ from pyjvm.runtime.calls cimport call_static, call_virtual
 from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.exceptions cimport take_pending
 from pyjvm.runtime.hosting cimport start_pulse
+from pyjvm.runtime.loading.class_cache cimport class_cache_flush
 from pyjvm.runtime.members cimport static_named
 from pyjvm.runtime.model cimport VM, Thread
 from pyjvm.runtime.thread_records cimport carrier_of, registry_of
@@ -157,6 +158,7 @@ cdef int release(Machine machine, bint have_threads_ended) except -1:
     if not have_threads_ended:
         machine.ledger = NULL
         return 0
+    class_cache_flush(vm)
     dismantle_guest(vm)
     give_memory_back(machine)
     Py_DECREF(machine)
@@ -171,6 +173,7 @@ def freeze(Machine machine):
         start_java(&crossing)
         tiering_stop(machine.vm)
         stop_the_world(crossing.thread)
+        class_cache_flush(machine.vm)
         finish_java(&crossing)
     finally:
         leave_java(&crossing)

@@ -4,7 +4,7 @@ from libc.string cimport strcmp
 
 from bytecodes cimport (
     BC_ALOAD_0, BC_ARETURN, BC_GETFIELD, BC_INVOKEDYNAMIC, BC_INVOKEINTERFACE, BC_INVOKESPECIAL,
-    BC_INVOKESTATIC, BC_IRETURN, BC_RETURN,
+    BC_IRETURN, BC_RETURN,
 )
 from operation_table cimport (
     INTRINSIC_COUNT, INTRINSICS, OP_call_basic, OP_call_direct, OP_call_empty, OP_call_getter_Z,
@@ -164,6 +164,8 @@ cdef public void link_call(
         link_with_appendix(thread, user, step, linked)
         return
     cdef Method* method = resolve_method(thread, user.owner, step.k, bytecode)
+    if method and user.owner.loader.object == NULL and not user.owner.is_hidden:
+        method = thread.vm.hooks.detour(thread, user.owner, method)
     if method == NULL:
         return
     if is_signature_polymorphic(method):
@@ -172,7 +174,7 @@ cdef public void link_call(
     cdef int intrinsic = intrinsic_of(method)
     linked.b = compress(method)
     linked.k = <i64>method
-    if bytecode == BC_INVOKESTATIC:
+    if method.access & ACC_STATIC:
         linked.op = OP_call_static if intrinsic < 0 else intrinsic
         require_initialized(thread, method.owner, linked)
     elif bytecode == BC_INVOKEINTERFACE:

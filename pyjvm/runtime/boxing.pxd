@@ -18,3 +18,5 @@ cdef extern char unbox(Object* obj, Value* value) noexcept nogil
 cdef extern bint can_widen(char source, char target) noexcept nogil
 # False, with the value as it was, unless can_widen.
 cdef extern bint widen(Value* value, char source, char target) noexcept nogil
+# The object as an argument of that type, unboxed and widened if need be. False if it does not fit.
+cdef extern bint fit_value(Class* type, Object* given, Value* value) noexcept nogil

@@ -5,7 +5,7 @@ from libc.string cimport strchr, strcmp
 from pyjvm.runtime.allocation cimport new_instance
 from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.members cimport field_named
-from pyjvm.runtime.model cimport class_of
+from pyjvm.runtime.model cimport class_of, is_instance
 from pyjvm.system.types cimport i8, i16, i32, i64, u16, u64
 
 
@@ -104,3 +104,10 @@ cdef public bint widen(Value* value, char source, char target) noexcept nogil:
     elif target == c'D':
         value.d = <double>number
     return True
+
+
+cdef public bint fit_value(Class* type, Object* given, Value* value) noexcept nogil:
+    if type.primitive:
+        return widen(value, unbox(given, value), type.primitive)
+    value.p = given
+    return given == NULL or is_instance(given, type)

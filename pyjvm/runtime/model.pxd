@@ -25,7 +25,8 @@ cdef extern from "model.gen.h" nogil:
         DISPLAY_DEPTH = 8
         # Class, ClassLoader, Module, MemberName and ResolvedMethodName have a word that Java
         # cannot see, for their Class*, Loader*, module, Method* or Field*. The first two also
-        # have a reference, to all that their metadata keeps alive.
+        # have a reference, to all that their metadata keeps alive. The accessors of reflection
+        # have both: see jdk.reflection.accessors.
         HIDDEN_WORD = 8
         HIDDEN_REFERENCE = 16
 
@@ -248,6 +249,8 @@ cdef extern from "model.gen.h" nogil:
             VM* vm, void* address, int depth, Method** method, int* bci) noexcept nogil
         # jdk: sets method.native_body, or throws
         void (*bind_native)(Thread* thread, Method* method) noexcept nogil
+        # jdk: what a boot class's call is linked to: the callee, or a static method in its place
+        Method* (*detour)(Thread* thread, Class* user, Method* callee) noexcept nogil
         # jdk: verifies a class by type inference, or throws
         bint (*verify_old_class)(Thread* thread, Class* cls) noexcept nogil
         # jdk: a malloc'ed class file from the boot class path, or NULL

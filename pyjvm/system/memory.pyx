@@ -9,6 +9,7 @@ from posix.mman cimport (
 )
 
 from pyjvm.system.locks cimport lock_acquire, lock_release
+from pyjvm.system.pages cimport HUGE_PAGE, populate_pages, prefer_huge_pages
 from pyjvm.system.varargs cimport va_end, va_list, va_start
 
 cdef extern from "<stdio.h>" nogil:
@@ -28,7 +29,7 @@ cdef struct Chunk:
     size_t size
 
 cdef enum:
-    LARGEST_CHUNK = 1 << 20
+    SEARCH_STEP = 1 << 20
 
 # Where the next search for a gap starts. Only a hint: the kernel settles any race.
 cdef size_t search_from
@@ -68,7 +69,7 @@ cdef char* map_first_gap(size_t start, size_t size, size_t alignment) noexcept n
             return <char*>address
         if errno != EEXIST:
             break
-        address = align_up(address + LARGEST_CHUNK, alignment)
+        address = align_up(address + SEARCH_STEP, alignment)
     return NULL
 
 
@@ -82,10 +83,17 @@ cdef public void unmap_low(char* address, size_t size) noexcept nogil:
 
 
 cdef void add_chunk(Arena* arena, size_t needed) noexcept nogil:
-    """Chunks double, so that a loader with one small class costs one page."""
-    cdef size_t size = max(needed + sizeof(Chunk), min(arena.size, <size_t>LARGEST_CHUNK))
-    size = align_up(size, getpagesize())
-    cdef Chunk* chunk = <Chunk*>checked(map_low(size, getpagesize()), size)
+    """Chunks double, so that a loader with one small class costs one page.
+
+    They soon fill, and faults for single pages would be a good part of the cost of loading.
+    """
+    cdef size_t page = HUGE_PAGE if arena.size >= HUGE_PAGE // 2 else getpagesize()
+    cdef size_t size = max(needed + sizeof(Chunk), min(arena.size, <size_t>HUGE_PAGE))
+    size = align_up(size, page)
+    cdef Chunk* chunk = <Chunk*>checked(map_low(size, page), size)
+    if page == HUGE_PAGE:
+        prefer_huge_pages(chunk, size)
+    populate_pages(chunk, size)
     chunk.next = <Chunk*>arena.chunks
     chunk.size = size
     arena.chunks = chunk

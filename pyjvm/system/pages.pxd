@@ -7,6 +7,7 @@ from posix.mman cimport (
 
 cdef enum:
     HUGE_PAGE = 2 << 20
+    POPULATE_WRITE = 23  # advice that Linux has had since 5.14, and not every libc names
 
 
 cdef inline char* reserve_pages(size_t size) noexcept nogil:
@@ -30,3 +31,8 @@ cdef inline void discard_pages(void* memory, size_t size) noexcept nogil:
 
 cdef inline void prefer_huge_pages(void* memory, size_t size) noexcept nogil:
     madvise(memory, size, MADV_HUGEPAGE)
+
+
+cdef inline void populate_pages(void* memory, size_t size) noexcept nogil:
+    """Takes all their faults in one go."""
+    madvise(memory, size, POPULATE_WRITE)

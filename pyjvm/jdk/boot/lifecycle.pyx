@@ -10,6 +10,7 @@ from pyjvm.jdk.boot.image cimport image_start
 from pyjvm.jdk.boot.signals cimport signals_start
 from pyjvm.jdk.boot.state cimport BootState, boot_state
 from pyjvm.jdk.class_histogram cimport print_class_histogram
+from pyjvm.jdk.detours cimport detour_for
 from pyjvm.jdk.jni.environment cimport jni_start
 from pyjvm.jdk.libraries.loading cimport libraries_start
 from pyjvm.jdk.old_verifier cimport verify_by_inference
@@ -66,6 +67,7 @@ cdef public bint start_subsystems(VM* vm) noexcept nogil:
     tiering_start(vm)
     libraries_start(vm)
     jni_start(vm)
+    vm.hooks.detour = detour_for
     vm.hooks.verify_old_class = verify_by_inference
     return True
 

@@ -3,7 +3,7 @@
 from pyjvm.classfile.format cimport ACC_PRIVATE, ACC_STATIC
 from pyjvm.heap.layout cimport Object, Value, array_length, load_element
 from pyjvm.jdk.reflection.objects cimport allocate_instance, reflected_method
-from pyjvm.runtime.boxing cimport box, unbox, widen
+from pyjvm.runtime.boxing cimport box, fit_value
 from pyjvm.runtime.calls cimport call_method, construct, dispatch
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
 from pyjvm.runtime.initialization cimport initialize_class
@@ -17,13 +17,9 @@ cdef enum:
 
 
 cdef bint convert_argument(Thread* thread, Class* type, Object* given, Value* value) noexcept nogil:
-    value.p = given
     if type.primitive and given == NULL:
         throw_new(thread, "java/lang/IllegalArgumentException", NULL)
-    elif not (
-        widen(value, unbox(given, value), type.primitive) if type.primitive
-        else given == NULL or is_instance(given, type)
-    ):
+    elif not fit_value(type, given, value):
         throw_new(thread, "java/lang/IllegalArgumentException", "argument type mismatch")
     return thread.pending == NULL
 

@@ -82,8 +82,11 @@ cdef const char* name_in_java_lang(const Class* cls) noexcept nogil:
     return ""
 
 
-cdef bint has_hidden_reference(const char* special) noexcept nogil:
-    return strcmp(special, "Class") == 0 or strcmp(special, "ClassLoader") == 0
+cdef bint has_hidden_reference(Class* cls, const char* special) noexcept nogil:
+    return strcmp(special, "Class") == 0 or strcmp(special, "ClassLoader") == 0 or (
+        is_boot(cls.loader) and (
+            strcmp(cls.name, "jdk/internal/reflect/DirectMethodHandleAccessor") == 0
+            or strcmp(cls.name, "jdk/internal/reflect/DirectConstructorHandleAccessor") == 0))
 
 
 cdef bint has_hidden_word(Class* cls, const char* special) noexcept nogil:
@@ -93,7 +96,7 @@ cdef bint has_hidden_word(Class* cls, const char* special) noexcept nogil:
 
 
 cdef u32 first_offset(Class* cls, const char* special) noexcept nogil:
-    if has_hidden_reference(special):
+    if has_hidden_reference(cls, special):
         return HIDDEN_REFERENCE + REFERENCE_SIZE
     if has_hidden_word(cls, special):
         return HIDDEN_WORD + sizeof(void*)
@@ -119,7 +122,7 @@ cdef bint is_traced(const Field* field, const char* special) noexcept nogil:
 
 
 cdef void list_references(Class* cls, const char* special) noexcept nogil:
-    cdef bint has_hidden = has_hidden_reference(special)
+    cdef bint has_hidden = has_hidden_reference(cls, special)
     cdef Shape* shape = &cls.shape
     cdef u32 added = has_hidden
     cdef int i

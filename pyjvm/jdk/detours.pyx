@@ -1,0 +1,87 @@
+"""A detour is a static method of a hidden class, which takes the callee's arguments."""
+
+from libc.string cimport strcmp
+
+from bytecodes cimport BC_GETFIELD, BC_IFNULL, BC_INVOKESTATIC, BC_INVOKEVIRTUAL
+
+from pyjvm.classfile.format cimport ACC_NATIVE, ACC_STATIC, CONSTANT_FIELD
+from pyjvm.jdk.boot.exit_log cimport log_exit_if_wanted
+from pyjvm.jdk.reflection.accessors cimport invoke_without_handle, new_lazy_accessor
+from pyjvm.runtime.model cimport NativeBody
+from pyjvm.runtime.sites.writer cimport (
+    ClassWriter, add_method, bind_branch, emit_branch, emit_call, emit_load, emit_member,
+    emit_return, finish_class, start_class, written,
+)
+from pyjvm.system.types cimport u32
+
+
+cdef void emit_arguments(ClassWriter* writer, const Method* callee) noexcept nogil:
+    cdef u32 slot
+    for slot in range(callee.argument_count):
+        emit_load(writer, c'L', slot)
+
+
+cdef void write_gate(ClassWriter* writer, const Method* callee, const char* type) noexcept nogil:
+    """An accessor that has its handle stays in Java, where the compiler can inline the call."""
+    emit_load(writer, c'L', 0)
+    emit_member(
+        writer, BC_GETFIELD, CONSTANT_FIELD, callee.owner.name, "target",
+        "Ljava/lang/invoke/MethodHandle;")
+    cdef u32 without_handle = emit_branch(writer, BC_IFNULL)
+    emit_arguments(writer, callee)
+    emit_call(writer, BC_INVOKEVIRTUAL, callee.owner.name, callee.name, callee.descriptor)
+    emit_return(writer, c'L')
+    bind_branch(writer, without_handle)
+    emit_arguments(writer, callee)
+    emit_call(writer, BC_INVOKESTATIC, writer.name, callee.name, type)
+    emit_return(writer, c'L')
+    add_method(writer, ACC_STATIC, "gate", type, callee.argument_count)
+
+
+cdef Method* new_detour(
+    Thread* thread, Class* user, const Method* callee, NativeBody body
+) noexcept nogil:
+    cdef ClassWriter writer
+    cdef const char* type = callee.descriptor
+    start_class(&writer, user, "$$Detour")
+    if not callee.access & ACC_STATIC:
+        type = written(&writer, "(L%s;%s", callee.owner.name, type + 1)
+    add_method(&writer, ACC_STATIC | ACC_NATIVE, callee.name, type, 0)
+    if not callee.access & ACC_STATIC:
+        write_gate(&writer, callee, type)
+    cdef Class* cls = finish_class(thread, &writer)
+    if cls == NULL:
+        return NULL
+    cls.methods[0].native_body = body
+    return &cls.methods[cls.method_count - 1]
+
+
+cdef inline bint is_call(
+    const Class* user, const Method* callee, const char* user_name, const char* name
+) noexcept nogil:
+    return (callee.name[0] == name[0] and strcmp(callee.name, name) == 0
+            and strcmp(user.name, user_name) == 0)
+
+
+cdef NativeBody body_for(const Class* user, const Method* callee) noexcept nogil:
+    cdef const char* factory = "jdk/internal/reflect/ReflectionFactory"
+    if is_call(user, callee, "java/lang/Shutdown", "logRuntimeExit"):
+        return log_exit_if_wanted
+    if callee.access & ACC_STATIC and (
+        is_call(user, callee, factory, "newMethodAccessor")
+        or is_call(user, callee, factory, "newConstructorAccessor")
+    ):
+        return new_lazy_accessor
+    if is_call(user, callee, "jdk/internal/reflect/DirectConstructorHandleAccessor", "invokeImpl"):
+        return invoke_without_handle
+    # The longer form is for caller-sensitive methods, which always have their handle.
+    if callee.argument_count == 3 and (
+        is_call(user, callee, "jdk/internal/reflect/DirectMethodHandleAccessor", "invokeImpl")
+    ):
+        return invoke_without_handle
+    return NULL
+
+
+cdef public Method* detour_for(Thread* thread, Class* user, Method* callee) noexcept nogil:
+    cdef NativeBody body = body_for(user, callee)
+    return new_detour(thread, user, callee, body) if body else callee
