@@ -75,3 +75,53 @@ def test_random_deoptimisation_makes_the_removed_objects(pyjvm, made):
     result = pyjvm(*BATCH, "-XX:+DeoptimizeRandom", "-XX:+PrintClassHistogram", *made).checked()
     assert "sum 80000000000" in result.stdout
     assert 6000 < int(re.findall(r"(\d+) +\d+ +Made\$Point", result.stdout)[0]) < COUNT / 2
+
+
+FULL_HEAP = """
+public class TrapOnFullHeap {
+    static final int N = 100_000;
+    static final Object LOCK = new Object();
+    static Object[] chain;
+
+    static final class Tally {
+        long calls, failures, a, b, c, d, e, f;
+    }
+
+    static void grow(boolean forever) {
+        while (forever) chain = new Object[] {chain};
+    }
+
+    static long attempt(int i, boolean forever) {
+        Tally tally = new Tally();
+        tally.calls = i;
+        synchronized (LOCK) {
+            try {
+                grow(forever);
+            } catch (OutOfMemoryError e) {
+                chain = null;
+                tally.failures++;
+            }
+        }
+        return tally.calls + 1000 * tally.failures;
+    }
+
+    public static void main(String[] args) {
+        long sum = 0;
+        // Until the heap has run out once, the loop in grow is a trap and not compiled.
+        try {
+            grow(true);
+        } catch (OutOfMemoryError e) {
+            chain = null;
+        }
+        for (int i = 0; i < N; i++) sum += attempt(i, false);
+        System.out.println(sum + " " + attempt(7, true) + " " + Thread.holdsLock(LOCK));
+    }
+}
+"""
+
+
+def test_a_handler_that_first_runs_with_the_heap_full_finds_the_removed_objects(pyjvm, javac):
+    """HotSpot is no oracle here: it skips the handler."""
+    classes = javac({"TrapOnFullHeap": FULL_HEAP})
+    result = pyjvm(*BATCH, "-Xmx32m", "-cp", classes, "TrapOnFullHeap")
+    assert result.checked().stdout == "4999950000 1007 false\n"

@@ -74,19 +74,26 @@ cdef Exit read_exit(const Unit* unit, u32 offset) noexcept nogil:
     return exit
 
 
+cdef Object* make_object(Thread* thread, Class* cls, i32 length) noexcept nogil:
+    """The heap reports that it is full while it has a little to spare, so a second try may work."""
+    cdef Object* made = NULL
+    cdef int _
+    for _ in range(2):
+        if made == NULL and not thread.unwinding:
+            thread.pending = NULL
+            made = new_instance(thread, cls) if length < 0 else new_array(thread, cls, length)
+    return made
+
+
 cdef bint make_objects(Thread* thread, const Exit* exit, Object** objects) noexcept nogil:
     cdef Object* thrown = take_pending(thread)
     cdef const ExitObject* removed
-    cdef Class* cls
     cdef int i, _
     for i in range(exit.object_count):
         removed = &exit.objects[i]
-        cls = <Class*>expand(exit.links[removed.cls])
-        objects[i] = (
-            new_instance(thread, cls) if removed.length < 0
-            else new_array(thread, cls, removed.length)
-        )
+        objects[i] = make_object(thread, <Class*>expand(exit.links[removed.cls]), removed.length)
         if objects[i] == NULL:
+            thread.pending = thread.pending if thread.pending else thrown
             return False
         for _ in range(removed.locks):
             monitor_enter(thread, objects[i])
