@@ -61,6 +61,7 @@ LOOPS: Grammar = {
         _counted("int i_# = limit; i_# >= 0; i_# -= $stride"),
         _counted("int i_# = limit; i_# > 0; i_#--", "(i_# - offset)"),
         _counted("int i_# = $int & 7, end_# = $int & 7; i_# < end_#; i_#++", "(offset + i_#)"),
+        _loop("loop_#: for (int i_# = round & 3; i_# > 0; i_#--) { $block $carried }", "i_#"),
         _counted("int i_# = 0; i_# < late % 9; i_#++"),
         _fuelled("int i_# = ceiling - 5; i_# <= ceiling; i_# += $stride", "(ceiling - i_#)"),
         _fuelled("int i_# = ceiling - 5; i_# < ceiling; i_# += $stride", "(i_# - (ceiling - 5))"),
@@ -76,6 +77,9 @@ LOOPS: Grammar = {
             weight=0.5,
         ),
     ],
+    "carried": rules(
+        "p = new Cell($int);", "p = new Cell(p.i + x, q);", "q = p; p = new Cell(q.i);"
+    ),
     "ints_name": words("a b ints"),
     "disturbance": rules(
         *("ceiling = Integer.MAX_VALUE;", "ceiling = Integer.MAX_VALUE - 1;"),

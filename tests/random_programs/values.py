@@ -178,6 +178,7 @@ OBJECTS: Grammar = {
         *rules("$cell.i = $int;", "$cell.b = (byte) $int;", "$cell.s = (short) $int;"),
         *rules("x += otherCell.i; $alias.i = $int; y += otherCell.i;", weight=0.7),
         *rules("q.i = $int; $statement x += $alias.i;", "q = new Cell($int, p);"),
+        *rules("p = new Cell(p.i + $int);", "q = p;", "x += p == q ? 1 : 2;", weight=1.5),
         *rules("p = $cell;", "q = $cell;", "$cell.next = $cell;", "p = new Cell($int);", weight=3),
         *rules(
             "if ($rare) { escaped = $cell; }", "if ($rare) { note(digest($cell)); }", weight=1.5
