@@ -174,6 +174,8 @@ class _Attempt:
         """Do what the node would do to a virtual object, if that is possible."""
         objects, op, holder = self.exits[block], node.op, inputs[0]
         if op is SAME_OBJECT:
+            if any(objects.get(value) is merge for value in inputs for merge in self.dissolved):
+                return False  # the phi that took it over may still hold it
             self.aliases[node] = TRUE if holder is inputs[1] else FALSE
             return True
         if not isinstance(entry := objects.get(holder), _Virtual):
