@@ -82,7 +82,9 @@ def _without_module(c_text: str) -> str:
     c_text = re.sub(r"(?m)^__Pyx_PyMODINIT_FUNC PyInit", "static PyObject *PyInit", c_text)
     state = "static __pyx_mstatetype * const __pyx_mstate_global = &"
     missing = 'extern __pyx_mstatetype no_python_objects __attribute__((visibility("hidden")));'
-    return c_text.replace(f"{state}__pyx_mstate_global_static", f"{missing}{state}no_python_objects")
+    return c_text.replace(
+        f"{state}__pyx_mstate_global_static", f"{missing}{state}no_python_objects"
+    )
 
 
 def _cythonize(source: Path) -> Path:

@@ -218,7 +218,8 @@ cdef bint implements_interface(
     Thread* thread, Method* user, const Step* step, Class* receiver
 ) noexcept nogil:
     """The verifier lets any reference pass for an interface, so invokeinterface checks."""
-    cdef Class* named = resolve_class(thread, user.owner, constant_at(user.owner.file, step.k).first)
+    cdef u32 index = constant_at(user.owner.file, step.k).first
+    cdef Class* named = resolve_class(thread, user.owner, index)
     if named and not is_subtype(receiver, named):
         throw_unimplemented_interface(thread, receiver, named)
     return thread.pending == NULL

@@ -29,7 +29,9 @@ from pyjvm.system.memory cimport Arena, arena_allocate
 from pyjvm.system.types cimport i64
 
 
-cdef void prepare_instruction(Instruction* pc, const RegisterCode* source, u32 index) noexcept nogil:
+cdef void prepare_instruction(
+    Instruction* pc, const RegisterCode* source, u32 index
+) noexcept nogil:
     cdef const Step* step = &source.steps[index]
     cdef int kind = OPERATIONS[step.op].kind
     cdef bint counts = step.op == OP_invoke or step.op == OP_multianewarray
@@ -75,7 +77,8 @@ cdef public Code* code_of(VM* vm, Method* method) noexcept nogil:
         return method.code
     cdef Arena* arena = &method.owner.loader.arena
     cdef const RegisterCode* source = register_code_of(method, arena)
-    cdef Code* code = <Code*>arena_allocate(arena, sizeof(Code) + source.count * sizeof(Instruction))
+    cdef size_t size = sizeof(Code) + source.count * sizeof(Instruction)
+    cdef Code* code = <Code*>arena_allocate(arena, size)
     prepare_code(code, method, source)
     compare_and_set_pointer(&method.code, NULL, code)
     return method.code

@@ -58,17 +58,17 @@ cdef void translate_small_constant(StepWriter* writer, const u8* at) noexcept no
     cdef Value value
     value.bits = 0
     if bytecode == BC_BIPUSH:
-        value.l = <i8>at[1]
+        value.bits = <i8>at[1]
     elif bytecode == BC_SIPUSH:
-        value.l = <i16>read_u16(at + 1)
+        value.bits = <i16>read_u16(at + 1)
     elif bytecode >= BC_DCONST_0:
         value.d = bytecode - BC_DCONST_0
     elif bytecode >= BC_FCONST_0:
         value.f = bytecode - BC_FCONST_0
     elif bytecode >= BC_LCONST_0:
-        value.l = bytecode - BC_LCONST_0
+        value.bits = bytecode - BC_LCONST_0
     elif bytecode != BC_ACONST_NULL:
-        value.l = bytecode - BC_ICONST_0
+        value.bits = bytecode - BC_ICONST_0
     push_constant(writer, BYTECODES[bytecode].gives, value.l)
 
 
@@ -157,7 +157,9 @@ cdef void narrow_result(Translation* translation) noexcept nogil:
         push_constant(writer, c'I', 1)
         write_operation(writer, OP_iand, 0)
     elif result != c'I':
-        write_operation(writer, OP_i2b if result == c'B' else OP_i2c if result == c'C' else OP_i2s, 0)
+        write_operation(
+            writer, OP_i2b if result == c'B' else OP_i2c if result == c'C' else OP_i2s, 0
+        )
 
 
 cdef void translate_return(Translation* translation, int bytecode) noexcept nogil:
@@ -226,10 +228,10 @@ cdef void translate_pool_use(Translation* translation, const u8* at) noexcept no
     elif bytecode == BC_CHECKCAST:
         duplicate_entries(writer, 1, 0)
         write_operation(writer, OP_checkcast, index)
+    elif bytecode == BC_ANEWARRAY:
+        write_operation(writer, OP_newarray, index)
     else:
-        write_operation(
-            writer, OP_newarray if bytecode == BC_ANEWARRAY else OPERATION_OF_BYTECODE[bytecode], index
-        )
+        write_operation(writer, OPERATION_OF_BYTECODE[bytecode], index)
 
 
 cdef bint translate_bytecode(Translation* translation, u32 bci) noexcept nogil:
@@ -241,10 +243,10 @@ cdef bint translate_bytecode(Translation* translation, u32 bci) noexcept nogil:
         translate_local(translation, bytecode, (bytecode - BC_ILOAD_0) % 4, 0)
     elif BC_ISTORE_0 <= bytecode <= BC_ASTORE_3:
         translate_local(translation, bytecode, (bytecode - BC_ISTORE_0) % 4, 0)
-    elif BC_ILOAD <= bytecode <= BC_ALOAD or BC_ISTORE <= bytecode <= BC_ASTORE or bytecode == BC_RET:
-        return translate_local(translation, bytecode, at[1], 0)
-    elif bytecode == BC_IINC:
-        translate_local(translation, bytecode, at[1], <i8>at[2])
+    elif BC_ILOAD <= bytecode <= BC_ALOAD or BC_ISTORE <= bytecode <= BC_ASTORE:
+        translate_local(translation, bytecode, at[1], 0)
+    elif bytecode == BC_IINC or bytecode == BC_RET:
+        return translate_local(translation, bytecode, at[1], <i8>at[2])
     elif bytecode == BC_WIDE:
         return translate_local(translation, at[1], read_u16(at + 2), <i16>read_u16(at + 4))
     elif BC_ACONST_NULL <= bytecode <= BC_SIPUSH:

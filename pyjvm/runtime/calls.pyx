@@ -34,7 +34,9 @@ cdef inline Value run(Thread* thread, Method* method, Value* fp) noexcept nogil:
     return result
 
 
-cdef public Value call_method(Thread* thread, Method* method, const Value* arguments) noexcept nogil:
+cdef public Value call_method(
+    Thread* thread, Method* method, const Value* arguments
+) noexcept nogil:
     cdef Value* fp = new_frame(thread, method)
     if fp and method.argument_count:
         memcpy(fp, arguments, method.argument_count * sizeof(Value))
@@ -50,7 +52,7 @@ cdef public u64 call_from_compiled(Thread* thread, ...) noexcept nogil:
     cdef Value* fp = new_frame(thread, method)
     va_start(arguments, thread)
     for i in range(method.argument_count if fp else 0):
-        fp[i].l = va_long(arguments)
+        fp[i].bits = va_long(arguments)
     va_end(arguments)
     cdef Value result = run(thread, method, fp)
     pop_anchor(thread, &anchor)
@@ -75,7 +77,7 @@ cdef Value call_with_list(
         elif cursor[0] == c'D':
             value.d = va_double(arguments)
         else:
-            value.l = va_int(arguments) if cursor[0] in b"ZBCSI" else va_long(arguments)
+            value.bits = va_int(arguments) if cursor[0] in b"ZBCSI" else va_long(arguments)
         value += 1
         cursor = skip_type(cursor)
     return call_method(thread, method, values)

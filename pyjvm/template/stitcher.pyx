@@ -144,7 +144,9 @@ cdef Stitched* new_stitched(Code* code) noexcept nogil:
     return stitched
 
 
-cdef void write_method(Output* hot, const Plan* plans, Stitched* stitched, Code* code) noexcept nogil:
+cdef void write_method(
+    Output* hot, const Plan* plans, Stitched* stitched, Code* code
+) noexcept nogil:
     cdef u32 count = source_of(code).count, i
     stitched.starts[0] = hot.address
     for i in range(count):
@@ -189,7 +191,9 @@ cdef Stitched* stitch_method(CodeSpace* space, Code* code) noexcept nogil:
     return stitched
 
 
-cdef bint stitch_fragment(CodeSpace* space, Stitched* stitched, Code* code, u32 index) noexcept nogil:
+cdef bint stitch_fragment(
+    CodeSpace* space, Stitched* stitched, Code* code, u32 index
+) noexcept nogil:
     """It leaves through plain jumps, since its conditional ones may not reach the method."""
     cdef u8 buffer[MAX_FRAGMENT_SIZE]
     cdef Plan plan
