@@ -86,9 +86,9 @@ cdef ssize_t write_to_python(void* vm, int stream, const void* data, size_t size
     return size if is_written else -1
 
 
-def redirect_output(Machine machine, write):
-    """`write` gets the descriptor and the bytes. To Java, what it raises is an I/O error."""
-    machine.write = write
+def redirect_output(Machine machine, writer):
+    """`writer` gets the descriptor and the bytes. To Java, what it raises is an I/O error."""
+    machine.write = writer
     machine.ledger.writer = machine.vm
     machine.ledger.write = write_to_python
 

@@ -42,8 +42,7 @@ cdef class Machine:
     cdef Registry* registry
     cdef Ledger* ledger  # NULL once nothing is left to give back
     cdef Py_ssize_t callers  # crossings under way, which it must outlive
-    cdef Py_ssize_t views  # the same for buffers that point into its memory
-    cdef dict viewed  # where they point, as far as that is known: (address, size) to a count
+    cdef dict viewed  # how many buffers point at each (address, size)
     cdef object attachments  # thread-local
     cdef public object on_vacant  # called when the last crossing ends after Java has
     cdef public object write  # takes Java's standard output and error
@@ -87,10 +86,7 @@ cdef void leave_python_slow(Crossing* crossing) noexcept nogil
 # Calls Python code from the VM state, and lets collections go on meanwhile.
 cdef object call_python(Crossing* crossing, function, PyObject** arguments, size_t count)
 
-# Keep all of a closed VM's memory mapped.
-cdef void retain_heap(Machine machine) noexcept
-cdef void release_heap(Machine machine) noexcept
-# The same for one stretch, in the heap or from Unsafe; the rest is given back at once.
+# Keep a stretch of the VM's memory mapped even after it is closed.
 cdef int retain_memory(Machine machine, void* start, size_t size) except -1
 cdef void release_memory(Machine machine, void* start, size_t size) noexcept
 # Once `vm` is NULL: frees all that no view needs.

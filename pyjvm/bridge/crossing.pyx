@@ -148,6 +148,7 @@ cdef int finish_java_slow(Crossing* crossing) except -1:
         raise error
     if has_ended(thread.vm):
         raise closed_error(<Machine>crossing.machine, True)
+    poke(carrier_of(thread))  # the limit also holds for any Java that this call came from
     raise TimeoutError("Java ran past its time limit")
 
 
@@ -206,7 +207,8 @@ cdef Thread* attach_to_vm(VM* vm, void* stack_top) noexcept nogil:
             thread, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;").p
         if not thread.pending:
             call_virtual(
-                thread, thread.object, "setContextClassLoader", "(Ljava/lang/ClassLoader;)V", loader)
+                thread, thread.object, "setContextClassLoader", "(Ljava/lang/ClassLoader;)V",
+                loader)
     if take_pending(thread):
         thread_end(thread)
         thread_detach(thread)
@@ -314,6 +316,10 @@ cdef object call_python(Crossing* crossing, function, PyObject** arguments, size
         if crossing.is_callback:
             keep_error(crossing.caller, error)
         raise
+    except TimeoutError as error:
+        if crossing.is_callback and monotonic_nanos() >= crossing.caller.host.deadline:
+            keep_error(crossing.caller, error)
+        raise
     finally:
         return_to_vm(crossing.thread)
 
@@ -321,7 +327,7 @@ cdef object call_python(Crossing* crossing, function, PyObject** arguments, size
 # ---- Memory that outlives the VM
 
 cdef int give_memory_back(Machine machine) except -1:
-    if machine.vm != NULL or machine.ledger == NULL or machine.views > 0:
+    if machine.vm != NULL or machine.ledger == NULL:
         return 0
     spans = sorted(machine.viewed)
     cdef KeptMemory* kept = <KeptMemory*>PyMem_Malloc(len(spans) * sizeof(KeptMemory))
@@ -334,15 +340,6 @@ cdef int give_memory_back(Machine machine) except -1:
     if not spans:
         machine.ledger = NULL
     return 0
-
-
-cdef void retain_heap(Machine machine) noexcept:
-    machine.views += 1
-
-
-cdef void release_heap(Machine machine) noexcept:
-    machine.views -= 1
-    give_memory_back(machine)
 
 
 cdef int retain_memory(Machine machine, void* start, size_t size) except -1:

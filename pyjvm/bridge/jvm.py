@@ -72,13 +72,14 @@ class JVM(Access):
         """A `with` block in which this thread's calls raise TimeoutError once the time is up."""
         return control.Limit(self._machine, seconds)
 
-    def run_main(self, class_name: str, arguments: Iterable[str] = ()) -> int:
+    def run_main(self, main_class: object, arguments: Iterable[str] = ()) -> int:
         """Run a program, wait for the threads that it starts, and return its exit status.
 
         What `main` throws is raised. If the program calls System.exit, that closes the VM.
         """
+        words = self.array("java.lang.String", _texts(arguments, "arguments"))
         try:
-            program.run_main(self._machine, class_name, _texts(arguments, "arguments"))
+            program.run_main(self._info(main_class), words)
         except JavaExit as ending:
             return ending.status
         return 0
@@ -109,7 +110,7 @@ def _texts(items: Iterable[str], name: str) -> list[str]:
 
 def _configure(classpath: Path | Iterable[Path], options: list[str]) -> Configuration:
     entries = [classpath] if isinstance(classpath, str | os.PathLike) else classpath
-    words = ["-Xrs", "-cp", ":".join(map(os.fspath, entries)), *options]
+    words = ["-Xrs", "-cp", ":".join(os.fspath(entry) for entry in entries), *options]
     if any("\0" in word for word in words):
         raise ValueError("a path or an option holds a NUL character")
     try:

@@ -193,8 +193,13 @@ def prepare_fork(Machine machine):
 
 def complete_fork(Machine machine, bint is_child):
     cdef void* outer_ledger = ledger_slot()[0]
+    cdef Thread* thread = thread_current(machine.vm)
     ledger_slot()[0] = machine.ledger
-    after_fork(thread_current(machine.vm), is_child)
+    after_fork(thread, is_child)
     ledger_slot()[0] = outer_ledger
-    machine.callers = own_depth(machine.vm) if is_child else machine.callers - 1
-    machine.is_stopping &= not is_child
+    machine.callers -= 1
+    if is_child:  # where this is the only Python thread, and so the main one
+        machine.callers = own_depth(machine.vm)
+        machine.is_stopping = False
+        if carrier_of(thread).host:
+            carrier_of(thread).host.is_watchful = True

@@ -1,6 +1,7 @@
 """What the open VMs must do when their process forks or exits."""
 
 import atexit
+import gc
 import os
 from _thread import RLock
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from pyjvm.bridge.crossing import Machine
 # Each with the function that runs its shutdown hooks, the oldest first.
 _open: dict[Machine, Callable[[], None]] = {}
 _forking: list[Machine] = []
+_was_collecting: list[bool] = []
 _fork_lock = RLock()
 
 
@@ -23,7 +25,10 @@ def unregister(machine: Machine) -> None:
 
 
 def _before_fork() -> None:
+    """Python must not collect while Java is stopped, since that can call Java."""
     _fork_lock.acquire()
+    _was_collecting.append(gc.isenabled())
+    gc.disable()
     for machine in list(_open):
         if machine.is_open:
             lifecycle.prepare_fork(machine)
@@ -33,6 +38,8 @@ def _before_fork() -> None:
 def _after_fork(is_child: bool) -> None:
     while _forking:
         lifecycle.complete_fork(_forking.pop(), is_child)
+    if _was_collecting.pop():
+        gc.enable()
     _fork_lock.release()
 
 

@@ -80,11 +80,17 @@ INLINE void *begin_native(Thread *thread, NativeScope *scope) {
     return env;
 }
 
+/* Out of line, so that the variable's address is found anew: after a fork, another OS thread may
+ * finish the call. */
+static __attribute__((noinline, unused)) void set_native_caller(Thread *thread) {
+    native_caller = thread;
+}
+
 INLINE void end_native(Thread *thread, NativeScope *scope) {
     enter_vm(thread);
     thread->local_references.count = native_state(thread)->frame;
     native_state(thread)->frame = scope->frame;
-    native_caller = scope->caller;
+    set_native_caller(scope->caller);
 }
 
 /* What JNI passes after the JNIEnv*: the class, or the receiver, which leaves the arguments. */

@@ -1,6 +1,7 @@
 """Runs one command line on a VM: the queries that it makes, then its main method."""
 
-from pyjvm.runtime.model cimport VM
+from pyjvm.heap.layout cimport Object
+from pyjvm.runtime.model cimport VM, Class, Method, Thread
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.events cimport Event
 from pyjvm.system.types cimport i32
@@ -29,6 +30,8 @@ cdef public struct Program:
     VM* vm
     Event halted
 
+# The class is initialised. If `main` is not static, it makes the instance.
+cdef extern void invoke_main(Thread* thread, Class* cls, Method* main, Object* words) noexcept nogil
 # Boots the VM on a new thread, and returns when it has halted. Its threads are then stopped
 # for good, or are in native code.
 cdef extern void run_program(VM* vm, Program* program) noexcept nogil

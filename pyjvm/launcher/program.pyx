@@ -6,7 +6,7 @@ from posix.resource cimport RLIMIT_NOFILE, getrlimit, rlimit, setrlimit
 from posix.unistd cimport pause
 
 from pyjvm.classfile.format cimport ACC_STATIC
-from pyjvm.heap.layout cimport Object, Value, array_data
+from pyjvm.heap.layout cimport Value, array_data
 from pyjvm.jdk.boot.lifecycle cimport (
     BOOT_LAYER_FAILED, BOOTED, BootResult, boot_class_library, describe_exception, halt_vm,
     shut_down, start_subsystems,
@@ -22,7 +22,7 @@ from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.initialization cimport initialize_class
 from pyjvm.runtime.loading.class_cache cimport class_cache_flush
 from pyjvm.runtime.members cimport declared_method, find_method, static_named
-from pyjvm.runtime.model cimport Class, Method, Thread, mirrored_class, store_element
+from pyjvm.runtime.model cimport mirrored_class, store_element
 from pyjvm.runtime.threads cimport run_on_new_thread, thread_attach
 from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
 from pyjvm.system.os_threads cimport start_service_thread
@@ -101,27 +101,39 @@ cdef bint helper_says(Thread* thread, const char* field) noexcept nogil:
     return (<u8*>static_named(boot_class(thread, HELPER), field))[0]
 
 
-cdef void call_main(Thread* thread, Class* cls, const Vector* words) noexcept nogil:
+cdef public void invoke_main(
+    Thread* thread, Class* cls, Method* main, Object* words
+) noexcept nogil:
     cdef Value arguments[2]
+    arguments[1].p = words
+    if main.access & ACC_STATIC:
+        call_method(thread, main, &arguments[1])
+        return
+    cdef Method* constructor = declared_method(cls, "<init>", "()V")
+    if constructor == NULL:
+        throw_new(thread, "java/lang/NoSuchMethodError", "%N.<init>()V", cls.name)
+        return
+    arguments[0].p = new_instance(thread, cls)
+    if thread.pending == NULL:
+        call_method(thread, constructor, arguments)
+    main = NULL if thread.pending else dispatch(thread, main, cls)
+    if main:
+        call_method(thread, main, arguments)
+
+
+cdef void call_main(Thread* thread, Class* cls, const Vector* words) noexcept nogil:
     cdef bint is_static = helper_says(thread, "isStaticMain")
     cdef const char* descriptor = "([Ljava/lang/String;)V"
     if helper_says(thread, "noArgMain"):
         descriptor = "()V"
-    arguments[1].p = platform_strings(thread, words)
+    cdef Object* array = platform_strings(thread, words)
     if thread.pending or not initialize_class(thread, cls):
         return
     cdef Method* main = find_method(cls, "main", descriptor)
     if main == NULL or (main.access & ACC_STATIC != 0) != is_static:
         throw_new(thread, "java/lang/NoSuchMethodError", "%N.main%s", cls.name, descriptor)
-    elif is_static:
-        call_method(thread, main, &arguments[1])
     else:
-        arguments[0].p = new_instance(thread, cls)
-        if thread.pending == NULL:
-            call_method(thread, declared_method(cls, "<init>", "()V"), arguments)
-        main = NULL if thread.pending else dispatch(thread, main, cls)
-        if main:
-            call_method(thread, main, arguments)
+        invoke_main(thread, cls, main, array)
 
 
 cdef void run_main(Thread* thread, Program* program) noexcept nogil:

@@ -10,7 +10,7 @@ from pyjvm.runtime.java_threads cimport mark_terminated
 from pyjvm.runtime.model cimport Class
 from pyjvm.runtime.monitors cimport monitor_exit, monitor_is_held
 from pyjvm.runtime.thread_records cimport (
-    Carrier, Registry, carrier_of, record_of, registry_of, remove_platform_thread,
+    Carrier, Registry, carrier_of, registry_of, remove_platform_thread,
 )
 from pyjvm.runtime.threads cimport resume_the_world, stop_the_world
 from pyjvm.runtime.unloading cimport each_class
@@ -69,10 +69,10 @@ cdef void bury(Thread* platform) noexcept nogil:
 
 
 cdef bint can_go_on(Carrier* carrier) noexcept nogil:
-    """Native code that has called back, Python included, is tied to its OS thread."""
+    """Python forgets all its other threads, and so a callback cannot go on."""
     if carrier.guest == NULL:
         return False
-    if carrier.host or record_of(carrier.running).native_call_count > 1:
+    if carrier.host:
         carrier.guest.is_waiting = False
     return carrier.guest.is_waiting
 

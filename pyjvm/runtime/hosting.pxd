@@ -25,6 +25,7 @@ cdef struct Host:
     void (*attend)(Host* host, Thread* thread) noexcept nogil
     bint is_watchful
     i64 deadline  # after which it is asked to unwind
+    i64 last_interrupt
 
 # What a thread is doing as it attends to its host and to requests that it unwind.
 cdef public enum Activity:

@@ -1,7 +1,7 @@
 """The pulse, and waiting in a way that lets a thread notice its host's wishes."""
 
 from pyjvm.runtime.thread_records cimport Carrier, Hosting, carrier_of, poke, registry_of
-from pyjvm.runtime.threads cimport STATE_NATIVE, enter_native, enter_vm
+from pyjvm.runtime.threads cimport enter_native, enter_vm
 from pyjvm.runtime.unwinding cimport (
     has_ended, is_unwinding_requested, request_unwinding, unwind_if_due,
 )
@@ -9,7 +9,9 @@ from pyjvm.system.atomics cimport exchange, load_acquire, store_release
 from pyjvm.system.containers cimport vector_append, vector_remove
 from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
 from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
-from pyjvm.system.os_threads cimport interrupt_system_call, name_os_thread, start_service_thread
+from pyjvm.system.os_threads cimport (
+    allow_interrupting_system_calls, interrupt_system_call, name_os_thread, start_service_thread,
+)
 
 cdef enum:
     WATCH_NANOS = 10 * NANOS_PER_MILLI
@@ -23,9 +25,10 @@ cdef i64 poke_host(Carrier* carrier, i64 now) noexcept nogil:
     """Gives the time at which to look again even if it does not answer."""
     cdef Host* host = carrier.host
     poke(carrier)
-    if now < host.deadline:
+    if now < host.deadline and (host.lock == LOCK_NOT_OURS or not host.is_watchful):
         return host.deadline
-    if host.lock == LOCK_RELEASED and load_acquire(&carrier.platform.state) == STATE_NATIVE:
+    if load_acquire(&carrier.is_in_system_call) and now - host.last_interrupt >= WATCH_NANOS:
+        host.last_interrupt = now
         interrupt_system_call(carrier.os_thread)
     return now + WATCH_NANOS
 
@@ -52,6 +55,7 @@ cdef void* beat(void* argument) noexcept nogil:
 
 
 cdef public bint start_pulse(VM* vm) noexcept nogil:
+    allow_interrupting_system_calls()
     return start_service_thread(beat, vm)
 
 

@@ -90,7 +90,8 @@ cdef void move(Monitor* monitor, Waiter* waiter, WaiterQueue* queue) noexcept no
 
 
 cdef void join(Thread* thread, Monitor* monitor, Waiter* waiter) noexcept nogil:
-    waiter[0] = Waiter(NULL, NULL, NULL, thread, monitor, monitor.object, False, can_unmount(thread))
+    waiter[0] = Waiter(
+        NULL, NULL, NULL, thread, monitor, monitor.object, False, can_unmount(thread))
     lock_acquire(&monitor.lock)
     monitor.users += 1
     lock_release(&monitor.lock)

@@ -32,6 +32,7 @@ cdef struct Unwinding:
     bint is_orphan  # it was running the application when the process forked
     bint has_interrupted
     u32 throws
+    u32 cut_cleanups  # throws into a finally block, or into what came after it
     u32 pulses  # since the request or the last throw
     i64 last_pulse
     void* cleaning  # the application's frame whose finally block is running, or NULL
@@ -49,6 +50,7 @@ cdef struct Carrier:
     Delays blocked
     Delays waited
     Event* awaited
+    bint is_in_system_call  # one that a signal may interrupt
     void* waiter  # its runtime.inflated.Waiter while it is blocked on a monitor
     Host* host
     GuestThread* guest

@@ -177,13 +177,13 @@ cdef public void adopt_os_thread(Thread* thread, void* stack_base) noexcept nogi
     record.stack_base = <char*>stack_base
     thread.real_stack_limit = record.stack_base - min(usable, scaled(record.stack_size))
     thread.stack_limit = thread.real_stack_limit
-    take_os_thread(record.carrier)
     record.carrier.guest = current_guest()
     if record.carrier.guest and record.carrier.guest.ledger == registry_of(thread.vm).ledger:
         record.carrier.guest.revived = take_os_thread
         record.carrier.guest.context = record.carrier
     else:
         record.carrier.guest = NULL
+    take_os_thread(record.carrier)
     enter_vm(thread)
 
 

@@ -1,6 +1,6 @@
 """When a thread that is asked to unwind throws, and which handlers then run.
 
-Time is counted in pulses that the thread has answered, so a busy machine does not harden it.
+Time is counted in pulses, and only while the thread runs, so a busy machine does not harden it.
 """
 
 from libc.string cimport strcmp, strlen, strncmp
@@ -19,13 +19,15 @@ from pyjvm.runtime.threads cimport enter_native, enter_vm
 from pyjvm.system.atomics cimport exchange, load_acquire, load_pointer
 from pyjvm.system.events cimport Event, event_signal
 from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
+from pyjvm.system.os_threads cimport interrupt_system_call
 from pyjvm.system.types cimport i64, u32
 
 cdef enum:
     GRACE_PULSES = 10  # for the library to return, or for finally blocks to end
     LOCKING_PULSES = 20  # for java.util.concurrent, whose own loops are short
     LOADING_PULSES = 2000  # for the library to load, link or initialise a class
-    THROWS_WITH_FINALLY = 2
+    LONGEST_GAP_PULSES = 3  # of a longer time between two polls, the thread was not running
+    MOST_CUT_CLEANUPS = 2
     THROWS_WITH_LIBRARY_CATCH = 3
 
 
@@ -65,7 +67,7 @@ cdef public bint has_thrown_to_unwind(Thread* thread) noexcept nogil:
 cdef public void finish_unwinding(Thread* thread) noexcept nogil:
     if unwinding_of(thread).has_interrupted:
         interrupt_flag(thread.vm, thread.carrier)[0] = False
-    unwinding_of(thread)[0] = Unwinding(False, False, False, 0, 0, 0, NULL)
+    unwinding_of(thread)[0] = Unwinding(False, False, False, 0, 0, 0, 0, NULL)
     thread.unwinding = False
     if is_unwinding_error(thread.vm, thread.pending):
         thread.pending = NULL
@@ -88,6 +90,7 @@ cdef public void leave_application(Thread* thread) noexcept nogil:
     cdef FrameCursor frames = frames_of(thread)
     if has_application_frames(thread) or not next_frame(&frames):
         unwinding_of(thread).is_requested = unwinding_of(thread).is_orphan = True
+        unwinding_of(thread).cut_cleanups = MOST_CUT_CLEANUPS
         poke(carrier_of(thread))
 
 
@@ -114,9 +117,7 @@ cdef u32 patience_with(Thread* thread, Activity activity) noexcept nogil:
 
 
 cdef void throw_unwinding(Thread* thread) noexcept nogil:
-    cdef Unwinding* unwinding = unwinding_of(thread)
-    unwinding.throws += 1
-    unwinding.pulses = 0
+    unwinding_of(thread).throws = max(unwinding_of(thread).throws, 1)
     thread.pending = registry_of(thread.vm).hosting.error
     thread.unwinding = True
 
@@ -124,15 +125,15 @@ cdef void throw_unwinding(Thread* thread) noexcept nogil:
 cdef bint is_due(Thread* thread, Activity activity) noexcept nogil:
     cdef Unwinding* unwinding = unwinding_of(thread)
     cdef i64 now = monotonic_nanos()
-    if now - unwinding.last_pulse >= PULSE_NANOS * 3 // 4:  # other polls do not count
+    cdef i64 pulses = (now - unwinding.last_pulse) // PULSE_NANOS
+    if pulses:
+        unwinding.pulses += min(pulses, LONGEST_GAP_PULSES) if unwinding.last_pulse else 0
         unwinding.last_pulse = now
-        unwinding.pulses += 1
     if activity == PARKED and not unwinding.has_interrupted:
         # The library's queues of waiters survive an interrupt, but not every exception.
         unwinding.has_interrupted = not exchange(interrupt_flag(thread.vm, thread.carrier), True)
-    if 0 < unwinding.throws <= THROWS_WITH_FINALLY and not unwinding.is_orphan:
-        if unwinding.pulses < GRACE_PULSES:
-            return False
+    if (unwinding.cleaning or thread.unwinding) and unwinding.pulses < GRACE_PULSES:
+        return False
     return unwinding.pulses >= patience_with(thread, activity)
 
 
@@ -147,6 +148,9 @@ cdef public bint unwind_if_due(Thread* thread, Activity activity) noexcept nogil
             return False
         if not is_due(thread, activity):
             return False
+    unwinding.throws += 1
+    unwinding.cut_cleanups += unwinding.cleaning != NULL
+    unwinding.pulses = 0
     throw_unwinding(thread)
     return True
 
@@ -159,7 +163,7 @@ cdef bint may_application_handle(Thread* thread, Value* fp, HandlerKind kind) no
             return True
         throw_unwinding(thread)
     unwinding.cleaning = NULL
-    if kind == FINALLY_BLOCK and unwinding.throws <= THROWS_WITH_FINALLY and not unwinding.is_orphan:
+    if kind == FINALLY_BLOCK and unwinding.cut_cleanups < MOST_CUT_CLEANUPS:
         unwinding.cleaning = fp
     return kind == MONITOR_EXIT or unwinding.cleaning != NULL
 
@@ -192,6 +196,8 @@ cdef public void end_threads(VM* vm) noexcept nogil:
         awaited = <Event*>load_pointer(&carrier.awaited)
         if awaited:
             event_signal(awaited)
+        if load_acquire(&carrier.is_in_system_call):
+            interrupt_system_call(carrier.os_thread)
     lock_release(&registry.lock)
 
 

@@ -52,7 +52,8 @@ cdef public void acquire_lock_as_guest(Lock* lock) noexcept nogil:
     cdef Event never = Event(0, 0)
     cdef timespec until
     cdef i64 deadline
-    if served_guest == NULL:
+    cdef GuestThread* guest = current_guest()
+    if guest == NULL:
         lock_acquire(lock)
         return
     while True:
@@ -61,7 +62,7 @@ cdef public void acquire_lock_as_guest(Lock* lock) noexcept nogil:
         until.tv_nsec = deadline % NANOS_PER_SECOND
         if pthread_mutex_clocklock(<void*>lock, CLOCK_MONOTONIC, &until) == 0:
             return
-        wait_as_guest(current_guest(), &never, 0, monotonic_nanos() + LOCK_WAIT_NANOS // 10)
+        wait_as_guest(guest, &never, 0, monotonic_nanos() + LOCK_WAIT_NANOS // 10)
 
 
 cdef void dismiss(GuestThread* guest) noexcept nogil:

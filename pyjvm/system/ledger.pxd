@@ -44,8 +44,6 @@ cdef extern void record_descriptor(int descriptor) noexcept nogil
 cdef extern void* forget_memory(void* start) noexcept nogil
 cdef extern void* forget_descriptor(int descriptor) noexcept nogil
 
-# Makes the threads return that are blocked on the ledger's sockets and selectors.
-cdef extern void unblock_descriptors(Ledger* ledger) noexcept nogil
 # A child shares its parent's offset in each file. The first call, before the fork, notes those of
 # the files that are only read; the second, in the child, opens them anew.
 cdef extern void note_file_offsets(Ledger* ledger) noexcept nogil

@@ -2,10 +2,9 @@
 
 from libc.stdio cimport snprintf
 from libc.stdlib cimport free
-from libc.string cimport strcmp
 from posix.fcntl cimport F_GETFL, O_ACCMODE, O_CLOEXEC, O_RDONLY, fcntl, open
 from posix.stat cimport S_ISREG, fstat, struct_stat
-from posix.unistd cimport SEEK_CUR, SEEK_SET, close, getpid, lseek, readlink, write
+from posix.unistd cimport SEEK_CUR, SEEK_SET, close, getpid, lseek
 
 from pyjvm.system.containers cimport vector_release
 from pyjvm.system.ledger_table cimport (
@@ -15,13 +14,10 @@ from pyjvm.system.memory cimport align_up, allocate, getpagesize
 from pyjvm.system.pages cimport discard_pages, release_pages
 from pyjvm.system.types cimport u64
 
-cdef extern from "<sys/socket.h>" nogil:
+cdef extern from "<malloc.h>" nogil:
     """
-    #include <malloc.h>
     __thread void *thread_ledger;
     """
-    enum: SHUT_RDWR
-    int shutdown(int descriptor, int how)
     int dup3(int old, int new, int flags)
     int malloc_trim(size_t pad)
 
@@ -42,7 +38,7 @@ cdef public Ledger* new_ledger() noexcept nogil:
 cdef public void record_memory(
     void* ledger, Resource kind, void* start, size_t size
 ) noexcept nogil:
-    cdef Entry entry = Entry(<u64>start, <Ledger*>ledger, size, NO_OFFSET, kind, 0)
+    cdef Entry entry = Entry(<u64>start, <Ledger*>ledger, size, NO_OFFSET, kind)
     if ledger and start:
         put_ledger_entry(&entry)
 
@@ -65,9 +61,7 @@ cdef public void record_descriptor(int descriptor) noexcept nogil:
     cdef Ledger* ledger = <Ledger*>current_ledger()
     cdef Entry entry
     if ledger and descriptor >= 0:
-        entry = Entry(
-            key_of(descriptor), ledger, identity_of(descriptor), NO_OFFSET, DESCRIPTOR,
-            ledger.process)
+        entry = Entry(key_of(descriptor), ledger, identity_of(descriptor), NO_OFFSET, DESCRIPTOR)
         put_ledger_entry(&entry)
 
 
@@ -83,27 +77,6 @@ cdef void each_descriptor(Ledger* ledger, DescriptorVisitor visit) noexcept nogi
             visit(entry, entry.key // 2)
         entry += 1
     free(entries)
-
-
-cdef char* link_to(int descriptor, char* path) noexcept nogil:
-    snprintf(path, LONGEST_LINK, "/proc/self/fd/%d", descriptor)
-    return path
-
-
-cdef void unblock(Entry* entry, int descriptor) noexcept nogil:
-    """An inherited socket is also the parent's."""
-    cdef char path[LONGEST_LINK]
-    cdef char target[LONGEST_LINK]
-    cdef u64 one = 1
-    if entry.process != getpid() or shutdown(descriptor, SHUT_RDWR) == 0:
-        return
-    target[max(readlink(link_to(descriptor, path), target, LONGEST_LINK - 1), 0)] = 0
-    if strcmp(target, "anon_inode:[eventfd]") == 0:
-        one = write(descriptor, &one, sizeof(one))
-
-
-cdef public void unblock_descriptors(Ledger* ledger) noexcept nogil:
-    each_descriptor(ledger, unblock)
 
 
 cdef void note_offset(Entry* entry, int descriptor) noexcept nogil:
@@ -122,7 +95,8 @@ cdef void open_anew(Entry* entry, int descriptor) noexcept nogil:
     cdef char path[LONGEST_LINK]
     if entry.offset == NO_OFFSET:
         return
-    cdef int own = open(link_to(descriptor, path), O_RDONLY | O_CLOEXEC)
+    snprintf(path, sizeof(path), "/proc/self/fd/%d", descriptor)
+    cdef int own = open(path, O_RDONLY | O_CLOEXEC)
     if own >= 0:
         lseek(own, entry.offset, SEEK_SET)
         dup3(own, descriptor, O_CLOEXEC)
@@ -166,7 +140,9 @@ cdef void give_back(const Entry* entry) noexcept nogil:
         close(entry.key // 2)
 
 
-cdef public void release_ledger(Ledger* ledger, const KeptMemory* kept, size_t count) noexcept nogil:
+cdef public void release_ledger(
+    Ledger* ledger, const KeptMemory* kept, size_t count
+) noexcept nogil:
     vector_release(&ledger.threads)
     cdef Entry* entries = ledger_entries(ledger)
     cdef Entry* entry = entries

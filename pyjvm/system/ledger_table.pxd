@@ -9,7 +9,6 @@ cdef public struct Entry:
     u64 size  # for a descriptor, what identifies its file
     i64 offset
     int kind  # a Resource
-    int process  # the one that opened a descriptor
 
 cdef extern void put_ledger_entry(const Entry* entry) noexcept nogil
 cdef extern Ledger* remove_ledger_entry(u64 key) noexcept nogil

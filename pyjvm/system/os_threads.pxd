@@ -16,9 +16,6 @@ cdef extern from "<pthread.h>" nogil:
 cdef extern from "<sched.h>" nogil:
     int sched_yield()
 
-cdef extern from "<signal.h>" nogil:
-    const int INTERRUPT_SIGNAL "(SIGRTMAX - 2)"  # the one that the JDK takes for this
-
 ctypedef public void* (*OsThreadBody)(void* argument) noexcept nogil
 
 # The new thread must be joined or detached. False if the system refuses it.

@@ -23,6 +23,9 @@ cdef extern from "<pthread.h>" nogil:
     int pthread_setname_np(pthread_t thread, const char* name)
     int pthread_getcpuclockid(pthread_t thread, clockid_t* clock)
 
+cdef extern from "<signal.h>" nogil:
+    const int INTERRUPT_SIGNAL "(SIGRTMAX - 2)"  # the one that the JDK takes for this
+
 cdef enum:
     SERVICE_STACK = 2 << 20
     LONGEST_NAME = 15
@@ -69,7 +72,7 @@ cdef public void allow_interrupting_system_calls() noexcept nogil:
 
 cdef public void interrupt_system_call(pthread_t thread) noexcept nogil:
     cdef sigaction_t action
-    if sigaction(INTERRUPT_SIGNAL, NULL, &action) == 0 and action.sa_handler == do_nothing:
+    if sigaction(INTERRUPT_SIGNAL, NULL, &action) == 0 and action.sa_handler != SIG_DFL:
         pthread_kill(thread, INTERRUPT_SIGNAL)
 
 

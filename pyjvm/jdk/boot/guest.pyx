@@ -8,17 +8,16 @@ from pyjvm.jdk.libraries.loading cimport libraries_stop
 from pyjvm.runtime.forking cimport hold_threads, resume_in_child, resume_in_parent
 from pyjvm.runtime.thread_records cimport Registry, carrier_of, registry_of
 from pyjvm.runtime.unwinding cimport end_threads
-from pyjvm.system.events cimport NANOS_PER_MILLI, deadline_after
-from pyjvm.system.ledger cimport Ledger, inherit_ledger, note_file_offsets, unblock_descriptors
+from pyjvm.system.ledger cimport Ledger, inherit_ledger, note_file_offsets
 from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
 from pyjvm.system.os_threads cimport pthread_key_delete
 from pyjvm.system.types cimport u32
 from pyjvm.template.stitcher cimport stubs_after_fork
 from pyjvm.tiering.lifecycle cimport tiering_after_fork, tiering_stop
+from pyjvm.tiering.modules cimport unload_modules
 
 cdef enum:
     RETRY_MICROS = 200
-    UNBLOCK_MILLIS = 5
 
 
 cdef bint has_threads(VM* vm) noexcept nogil:
@@ -37,16 +36,12 @@ cdef bint has_threads(VM* vm) noexcept nogil:
 
 
 cdef public bint stop_guest(VM* vm, i64 deadline) noexcept nogil:
-    cdef i64 next_unblocking = deadline_after(UNBLOCK_MILLIS, NANOS_PER_MILLI)
     end_threads(vm)
     if vm.tiering:
         tiering_stop(vm)
     while has_threads(vm):
         if monotonic_nanos() > deadline:
             return False
-        if monotonic_nanos() > next_unblocking:
-            unblock_descriptors(boot_state(vm).ledger)
-            next_unblocking = deadline_after(UNBLOCK_MILLIS, NANOS_PER_MILLI)
         usleep(RETRY_MICROS)
         end_threads(vm)
     return True
@@ -54,6 +49,8 @@ cdef public bint stop_guest(VM* vm, i64 deadline) noexcept nogil:
 
 cdef public void dismantle_guest(VM* vm) noexcept nogil:
     """The boot may have failed at any point."""
+    if vm.tiering:
+        unload_modules(vm)
     if vm.libraries:
         libraries_stop(vm)
     if vm.jni:

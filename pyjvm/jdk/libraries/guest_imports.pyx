@@ -7,10 +7,13 @@ from libc.locale cimport LC_ALL, LC_CTYPE, setlocale
 from libc.stdio cimport snprintf
 from libc.string cimport strcmp
 from posix.signal cimport sigaction, sigaction_t
-from posix.unistd cimport STDERR_FILENO, STDOUT_FILENO, close, dup, dup2, getpid, pipe, write
+from posix.unistd cimport STDERR_FILENO, close, dup, dup2, getpid, pipe
 
+from pyjvm.jdk.libraries.guest_waits cimport (
+    guest_accept, guest_connect, guest_epoll_wait, guest_poll, guest_read, guest_recvfrom,
+    guest_waitid, guest_waitpid, guest_write,
+)
 from pyjvm.system.ledger cimport Ledger, current_ledger, forget_descriptor, record_descriptor
-from pyjvm.system.os_threads cimport INTERRUPT_SIGNAL, allow_interrupting_system_calls
 from pyjvm.system.recording cimport (
     recorded_calloc, recorded_free, recorded_malloc, recorded_mmap, recorded_munmap,
     recorded_realloc, recorded_strdup,
@@ -38,7 +41,6 @@ cdef extern from "<dirent.h>" nogil:
     int pipe2(int* ends, int flags)
     int socket(int domain, int type, int protocol)
     int socketpair(int domain, int type, int protocol, int* ends)
-    int accept(int listener, void* address, void* size)
     int epoll_create1(int flags)
     int eventfd(unsigned count, int flags)
     int inotify_init()
@@ -74,10 +76,6 @@ cdef int guest_dup(int descriptor) noexcept nogil:
 
 cdef int guest_socket(int domain, int type, int protocol) noexcept nogil:
     return recorded(socket(domain, type, protocol))
-
-
-cdef int guest_accept(int listener, void* address, void* size) noexcept nogil:
-    return recorded(accept(listener, address, size))
 
 
 cdef int guest_epoll_create(int flags) noexcept nogil:
@@ -130,17 +128,8 @@ cdef int guest_dup2(int source, int target) noexcept nogil:
     return recorded(result) if result >= 0 and forget_descriptor(target) else result
 
 
-cdef ssize_t guest_write(int descriptor, const void* data, size_t size) noexcept nogil:
-    cdef Ledger* ledger = <Ledger*>current_ledger()
-    if (descriptor == STDOUT_FILENO or descriptor == STDERR_FILENO) and ledger and ledger.write:
-        return ledger.write(ledger.writer, descriptor, data, size)
-    return write(descriptor, data, size)
-
-
 cdef int guest_sigaction(int number, const sigaction_t* action, sigaction_t* old) noexcept nogil:
-    """The library's own handler would be unloaded with it, while other VMs still need one."""
-    if action and number == INTERRUPT_SIGNAL:
-        allow_interrupting_system_calls()
+    """The one handler that they need is there: see allow_interrupting_system_calls."""
     return sigaction(number, NULL, old)
 
 
@@ -162,8 +151,8 @@ cdef void* find(const Replacement* row, const char* name) noexcept nogil:
     return row.function
 
 
-cdef void* acquiring_import(const char* name) noexcept nogil:
-    cdef Replacement[18] rows = [
+cdef void* core_import(const char* name) noexcept nogil:
+    cdef Replacement[26] rows = [
         Replacement("malloc", <void*>recorded_malloc),
         Replacement("calloc", <void*>recorded_calloc),
         Replacement("realloc", <void*>recorded_realloc),
@@ -177,17 +166,25 @@ cdef void* acquiring_import(const char* name) noexcept nogil:
         Replacement("pipe2", <void*>guest_pipe2),
         Replacement("socket", <void*>guest_socket),
         Replacement("socketpair", <void*>guest_socketpair),
-        Replacement("accept", <void*>guest_accept),
         Replacement("epoll_create1", <void*>guest_epoll_create),
         Replacement("eventfd", <void*>guest_eventfd),
         Replacement("inotify_init", <void*>guest_inotify_init),
+        Replacement("read", <void*>guest_read),
+        Replacement("write", <void*>guest_write),
+        Replacement("recvfrom", <void*>guest_recvfrom),
+        Replacement("accept", <void*>guest_accept),
+        Replacement("connect", <void*>guest_connect),
+        Replacement("poll", <void*>guest_poll),
+        Replacement("epoll_wait", <void*>guest_epoll_wait),
+        Replacement("waitpid", <void*>guest_waitpid),
+        Replacement("waitid", <void*>guest_waitid),
         Replacement(NULL, NULL),
     ]
     return find(rows, name)
 
 
-cdef bint releases_its_own(const char* library) noexcept nogil:
-    """The others hand memory to the system's libraries, which would free it behind our back."""
+cdef bint is_core(const char* library) noexcept nogil:
+    """Other libraries hand memory to the system's, which would free it behind our back."""
     cdef (const char*)[5] names = [
         "libjava.so", "libjimage.so", "libnet.so", "libnio.so", "libzip.so"]
     cdef size_t i
@@ -198,16 +195,15 @@ cdef bint releases_its_own(const char* library) noexcept nogil:
 
 
 cdef public void* guest_import(const char* library, const char* name) noexcept nogil:
-    cdef Replacement[9] rows = [
+    cdef Replacement[8] rows = [
         Replacement("free", <void*>recorded_free),
         Replacement("munmap", <void*>recorded_munmap),
         Replacement("close", <void*>guest_close),
         Replacement("closedir", <void*>guest_closedir),
-        Replacement("write", <void*>guest_write),
         Replacement("dup2", <void*>guest_dup2),
         Replacement("sigaction", <void*>guest_sigaction),
         Replacement("setlocale", <void*>guest_setlocale),
         Replacement(NULL, NULL),
     ]
     cdef void* function = find(rows, name)
-    return acquiring_import(name) if function == NULL and releases_its_own(library) else function
+    return core_import(name) if function == NULL and is_core(library) else function

@@ -13,6 +13,8 @@ cdef extern void* find_symbol(VM* vm, void* library, const char* name) noexcept 
 cdef extern const char* library_error() noexcept nogil
 # As dlopen and dlclose, except that a library of the JDK stands for the VM's copy of it.
 cdef extern void* open_library(VM* vm, const char* path, int mode) noexcept nogil
+# The same for System.load, where a library that another VM has used is not shared with it.
+cdef extern void* open_jni_library(VM* vm, const char* path) noexcept nogil
 cdef extern int close_library(VM* vm, void* library) noexcept nogil
 # Unloads the copies. No thread may be left that could run them.
 cdef extern void libraries_stop(VM* vm) noexcept nogil

@@ -26,6 +26,7 @@ from pyjvm.jdk.libraries.elf cimport (
     unmap_image,
 )
 from pyjvm.jdk.libraries.guest_imports cimport guest_import
+from pyjvm.jdk.libraries.instances cimport own_instance
 from pyjvm.jdk.libraries.stand_in cimport provide_libjvm
 from pyjvm.runtime.flags cimport flag_text
 from pyjvm.runtime.messages cimport format_message
@@ -369,6 +370,16 @@ cdef public void* open_library(VM* vm, const char* path, int mode) noexcept nogi
     cdef void* handle = dlopen(path, mode)
     if handle == NULL:
         set_error(strdup(dlerror()))
+    return handle
+
+
+cdef public void* open_jni_library(VM* vm, const char* path) noexcept nogil:
+    cdef void* handle = open_library(vm, path, RTLD_LAZY)
+    if handle == NULL or name_in_jdk(libraries_of(vm), path):
+        return handle
+    handle = own_instance(vm, handle, path)
+    if handle == NULL:
+        set_error(strdup("another VM has loaded it, and it cannot be loaded a second time"))
     return handle
 
 

@@ -4,8 +4,9 @@ from libc.stdio cimport FILE
 from posix.dlfcn cimport RTLD_LAZY, dlsym
 
 from pyjvm.jdk.jni.environment cimport calling_thread
+from pyjvm.jdk.libraries.instances cimport disown_instance
 from pyjvm.jdk.libraries.loading cimport (
-    close_library, find_symbol, library_error, open_jdk_library, open_library,
+    close_library, find_symbol, library_error, open_jdk_library, open_jni_library, open_library,
 )
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.model cimport Thread
@@ -18,8 +19,10 @@ cdef extern from "<stdio.h>" nogil:
 
 
 cdef public void* JVM_LoadLibrary(Thread* caller, const char* path, bint throws) noexcept nogil:
+    """Only System.load asks for an exception; the foreign linker does not."""
     enter_native(caller)
-    cdef void* library = open_library(caller.vm, path, RTLD_LAZY)
+    cdef void* library = (
+        open_jni_library(caller.vm, path) if throws else open_library(caller.vm, path, RTLD_LAZY))
     enter_vm(caller)
     if library == NULL and throws:
         throw_new(caller, "java/lang/UnsatisfiedLinkError", "%s: %s", path, library_error())
@@ -27,6 +30,7 @@ cdef public void* JVM_LoadLibrary(Thread* caller, const char* path, bint throws)
 
 
 cdef public void JVM_UnloadLibrary(void* library) noexcept nogil:
+    disown_instance(library)
     close_library(calling_thread().vm, library)
 
 
