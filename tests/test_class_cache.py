@@ -317,6 +317,17 @@ def test_a_folder_that_cannot_be_made_or_filled(vm, job, library, tmp_path):
         command(*job(library)).assert_same_as(expected)
 
 
+def test_a_read_only_folder_is_left_as_it_is(vm, job, library, folder):
+    vm(*job(names=[])).checked()
+    before = contents(folder)
+    for path in [folder, *folder.iterdir()]:
+        path.chmod(0o500)
+    unprivileged = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    assert "\none\n" in replace(vm, words=(*unprivileged, *vm.words))(*job(library)).stdout
+    assert contents(folder) == before
+    folder.chmod(0o700)
+
+
 def test_the_least_recently_used_go_first(vm, job, library, folder):
     folder.mkdir(0o700, parents=True)
     for age, name in enumerate(["newer", "older", "oldest"], 1):

@@ -65,6 +65,13 @@ cdef public u64 new_lazy_accessor(Thread* thread, Value* arguments, Method* deto
     return 0 if thread.pending else <u64>new_accessor_without_handle(thread, executable)
 
 
+cdef Method* replaced_method(Object* accessor, Object* executable) noexcept nogil:
+    cdef const char* descriptor = (
+        "([Ljava/lang/Object;)Ljava/lang/Object;" if is_constructor(reflected_method(executable))
+        else "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;")
+    return declared_method(class_of(accessor), "invokeImpl", descriptor)
+
+
 cdef u64 invoke_with_handle(Thread* thread, Value* arguments, Object* executable) noexcept nogil:
     cdef Object* accessor = arguments[0].p
     cdef Object* eager = new_eager_accessor(thread, executable, False)
@@ -72,11 +79,7 @@ cdef u64 invoke_with_handle(Thread* thread, Value* arguments, Object* executable
         return 0
     release_fence()
     set_reference(thread, accessor, "target", get_reference(eager, "target"))
-    cdef const char* descriptor = (
-        "([Ljava/lang/Object;)Ljava/lang/Object;" if is_constructor(reflected_method(executable))
-        else "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;")
-    return call_method(
-        thread, declared_method(class_of(accessor), "invokeImpl", descriptor), arguments).bits
+    return call_method(thread, replaced_method(accessor, executable), arguments).bits
 
 
 cdef Object* canonical_box(Thread* thread, char type, Value value) noexcept nogil:
@@ -128,4 +131,5 @@ cdef public u64 invoke_without_handle(
     if calls >= HOT_CALLS or not fit_arguments(executable, given, &values[1]):
         return invoke_with_handle(thread, arguments, executable)
     values[0] = arguments[1]
+    thread.anchor.native = replaced_method(accessor, executable)  # what stack walks are to see
     return <u64>invoke_directly(thread, reflected_method(executable), values)

@@ -53,6 +53,11 @@ public class FirstCalls {
 
     static void nothing() {}
 
+    static long visibleAccessorFrames() {
+        return StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES).walk(frames -> frames
+            .filter(frame -> frame.toString().contains("HandleAccessor.invoke")).count());
+    }
+
     static void fail(Object text) {
         ((String) text).length();
     }
@@ -91,6 +96,7 @@ public class FirstCalls {
             show(() -> method(FirstCalls.class, "yes").invoke(null) == Boolean.TRUE);
             show(() -> method(FirstCalls.class, "small").invoke("ignored") == (Object) 7);
             show(() -> method(FirstCalls.class, "nothing").invoke(null, (Object[]) null));
+            show(() -> method(FirstCalls.class, "visibleAccessorFrames").invoke(null));
             show(() -> method(Base.class, "own").invoke(new Derived()));
             show(() -> method(Named.class, "name").invoke(new Derived()));
             show(() -> method(Named.class, "name").invoke(new Base(1)));
