@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.support.programs import FOLDER, Program
+
 LOG = "-XX:+PrintCompilation"
 # Does as its arguments say, and prints each of them once it is done.
 SCRIPT = """
@@ -258,13 +260,28 @@ def test_a_trace_has_the_recorded_path_and_grows_at_a_hot_side_exit(cold_pyjvm, 
     assert result.stdout.endswith(hotspot(*program).stdout)
 
 
+@pytest.mark.parametrize("name", ["LateException", "LateSubclass", "OsrLiveValues", "RareEscape"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-Xcomp",
+        "-Xbatch -XX:HotSpotDetection=sampling",
+        "-Xbatch -XX:HotSpotDetection=trace -XX:CompileThreshold=500 -XX:+CollectAtEveryChance",
+    ],
+)
+def test_programs_do_the_same_whatever_has_them_compiled(pyjvm, hotspot, tmp_path, name, options):
+    program = Program(FOLDER / "tiers" / f"{name}.java")
+    vm = pyjvm.with_options(f"-XX:CompileCommand=compileonly,{name}*::*", *options.split())
+    program.run(vm, tmp_path / "ours").assert_same_as(program.run(hotspot, tmp_path / "oracle"))
+
+
 @pytest.fixture
 def gated_compiler(tmp_path):
     """A C compiler that makes the files 1, 2 and so on as it starts, then waits for `clock`."""
     file = tmp_path / "gated"
     file.write_text(
         f"#!/bin/sh\ncd {tmp_path}\nn=1; until mkdir $n 2>/dev/null; do n=$((n + 1)); done\n"
-        'i=0; until [ -e clock ] || [ $i = 3000 ]; do sleep 0.02; i=$((i + 1)); done\n'
+        "i=0; until [ -e clock ] || [ $i = 3000 ]; do sleep 0.02; i=$((i + 1)); done\n"
         'exec cc "$@"\n'
     )
     file.chmod(0o755)

@@ -28,7 +28,7 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "PrintCounterDecay": (False, "print what each halving leaves"),
     "CICompilerCount": (0, "the most compilers at work at once; 0 derives it from the processors"),
     "CompileCommand": ("", "exclude, compileonly, dontinline or print, a comma, and Class::method"),
-    "InitialCodeCacheSize": (2496 * KB, "the memory that is set aside for code at first"),
+    "InitialCodeCacheSize": (2496 * KB, "the size that the memory for code starts with"),
     "ReservedCodeCacheSize": (240 * MB, "the most memory that stubs and compiled code may take"),
     "PrintCodeCache": (False, "print the use of that memory at exit"),
     "TieredStopAtLevel": (4, "the top tier: 0 is the stubs, 1 to 3 is C1, 4 is C2"),

@@ -6,7 +6,7 @@ from pyjvm.system.types cimport u64
 cdef struct CodeSpace:
     u64 base
     u64 used
-    u64 initial  # how much memory to set aside at the first use
+    u64 initial  # the size that the file starts with
     u64 limit  # for `used`, or 0
     int descriptor  # of the file behind it, or -1 if pages are made executable one by one
     bint failed

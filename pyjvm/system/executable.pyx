@@ -1,13 +1,12 @@
 """Executable memory on Linux: a view of an anonymous file, which is written through pwrite."""
 
 from libc.string cimport memcpy
-from posix.fcntl cimport posix_fallocate
 from posix.mman cimport (
     MAP_ANONYMOUS, MAP_FAILED, MAP_FIXED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_EXEC,
     PROT_NONE, PROT_READ, PROT_WRITE, mmap, mprotect,
 )
 from posix.resource cimport RLIMIT_FSIZE, getrlimit, rlimit
-from posix.unistd cimport close, pwrite
+from posix.unistd cimport close, ftruncate, pwrite
 
 from pyjvm.system.ledger cimport forget_descriptor, record_descriptor
 from pyjvm.system.memory cimport align_up, getpagesize
@@ -32,7 +31,7 @@ cdef bint map_file(CodeSpace* space) noexcept nogil:
     if space.descriptor < 0:
         return False
     cdef void* view = MAP_FAILED
-    posix_fallocate(space.descriptor, 0, min(space.initial, <u64>CAPACITY))
+    ftruncate(space.descriptor, min(space.initial, <u64>CAPACITY))
     if pwrite(space.descriptor, <void*>space.base, space.used, 0) == <ssize_t>space.used:
         view = mmap(
             <void*>space.base, CAPACITY, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED,
