@@ -1,12 +1,16 @@
 """Stopping threads for a fork, and clearing up after those that the child does not have."""
 
+from libc.string cimport strlen, strncmp
+
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.collection cimport each_object
 from pyjvm.runtime.frames cimport FrameCursor, frames_of, next_frame
 from pyjvm.runtime.hosting cimport remove_host
 from pyjvm.runtime.inflated cimport leave_queues
 from pyjvm.runtime.initialization cimport abandon_initialization
-from pyjvm.runtime.java_threads cimport mark_terminated
+from pyjvm.runtime.java_threads cimport (
+    STATUS_PARKED, STATUS_TIMED_PARKED, STATUS_WAITING, ThreadStatus, mark_terminated, thread_facts,
+)
 from pyjvm.runtime.model cimport Class
 from pyjvm.runtime.monitors cimport monitor_exit, monitor_is_held
 from pyjvm.runtime.thread_records cimport (
@@ -14,7 +18,6 @@ from pyjvm.runtime.thread_records cimport (
 )
 from pyjvm.runtime.threads cimport resume_the_world, stop_the_world
 from pyjvm.runtime.unloading cimport each_class
-from pyjvm.runtime.unwinding cimport leave_application
 from pyjvm.system.events cimport NANOS_PER_MILLI, deadline_after
 from pyjvm.system.guest_threads cimport hold_guest_threads, revive_guest_threads
 from pyjvm.system.locks cimport lock_acquire, lock_release
@@ -68,11 +71,34 @@ cdef void bury(Thread* platform) noexcept nogil:
     remove_platform_thread(platform)
 
 
+cdef inline bint is_in(const FrameCursor* frame, const char* prefix) noexcept nogil:
+    return strncmp(frame.method.owner.name, prefix, strlen(prefix)) == 0
+
+
+cdef bint has_work_of_the_parent(Carrier* carrier) noexcept nogil:
+    """What the parent was doing, or had queued, must not be done twice. Idle workers have none."""
+    cdef FrameCursor frames = frames_of(carrier.running)
+    cdef ThreadStatus status = thread_facts(carrier.platform).status
+    cdef bint waits_for_ever = status == STATUS_PARKED or status == STATUS_WAITING
+    cdef bint is_starting = True
+    while next_frame(&frames):
+        is_starting = False
+        if not frames.method.owner.loader.trusted:
+            return True
+        if is_in(&frames, "java/util/TimerThread") or is_in(
+            &frames, "java/util/concurrent/ScheduledThreadPoolExecutor"
+        ):
+            return not waits_for_ever
+        if is_in(&frames, "java/util/concurrent/ThreadPoolExecutor"):
+            return not waits_for_ever and status != STATUS_TIMED_PARKED
+    return is_starting
+
+
 cdef bint can_go_on(Carrier* carrier) noexcept nogil:
     """Python forgets all its other threads, and so a callback cannot go on."""
     if carrier.guest == NULL:
         return False
-    if carrier.host:
+    if carrier.host or carrier.platform.carrier and has_work_of_the_parent(carrier):
         carrier.guest.is_waiting = False
     return carrier.guest.is_waiting
 
@@ -84,11 +110,7 @@ cdef public void resume_in_child(Thread* thread, Ledger* ledger) noexcept nogil:
     lock_release(&registry.hosting.lock)
     for i in reversed(range(registry.platform_threads.count)):
         carrier = carrier_of(<Thread*>registry.platform_threads.items[i])
-        if carrier == carrier_of(thread):
-            continue
-        if can_go_on(carrier):
-            leave_application(carrier.running)
-        else:
+        if carrier != carrier_of(thread) and not can_go_on(carrier):
             bury(carrier.platform)
     revive_guest_threads(ledger)
     lock_release(&ledger.gate)

@@ -29,7 +29,6 @@ cdef struct Delays:
 # See runtime.unwinding.
 cdef struct Unwinding:
     bint is_requested
-    bint is_orphan  # it was running the application when the process forked
     bint has_interrupted
     u32 throws
     u32 cut_cleanups  # throws into a finally block, or into what came after it

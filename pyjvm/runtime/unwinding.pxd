@@ -23,9 +23,6 @@ cdef extern void request_unwinding(Thread* thread) noexcept nogil
 cdef extern bint is_unwinding_requested(Thread* thread) noexcept nogil
 # Withdraws the request, and drops the exception that it caused, if that is pending.
 cdef extern void finish_unwinding(Thread* thread) noexcept nogil
-# For a stopped thread in a forked child: unless it runs only the class library, it is to leave
-# the application's frames without running any more of their code.
-cdef extern void leave_application(Thread* thread) noexcept nogil
 # True if it has thrown.
 cdef extern bint unwind_if_due(Thread* thread, Activity activity) noexcept nogil
 # While there is a request, whether a handler of the frame may be offered what is pending.

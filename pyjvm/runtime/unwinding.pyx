@@ -67,7 +67,7 @@ cdef public bint has_thrown_to_unwind(Thread* thread) noexcept nogil:
 cdef public void finish_unwinding(Thread* thread) noexcept nogil:
     if unwinding_of(thread).has_interrupted:
         interrupt_flag(thread.vm, thread.carrier)[0] = False
-    unwinding_of(thread)[0] = Unwinding(False, False, False, 0, 0, 0, 0, NULL)
+    unwinding_of(thread)[0] = Unwinding(False, False, 0, 0, 0, 0, NULL)
     thread.unwinding = False
     if is_unwinding_error(thread.vm, thread.pending):
         thread.pending = NULL
@@ -75,23 +75,6 @@ cdef public void finish_unwinding(Thread* thread) noexcept nogil:
 
 cdef inline bint is_library(const Method* method) noexcept nogil:
     return method.owner.loader.trusted
-
-
-cdef bint has_application_frames(Thread* thread) noexcept nogil:
-    cdef FrameCursor frames = frames_of(thread)
-    while next_frame(&frames):
-        if not is_library(frames.method):
-            return True
-    return False
-
-
-cdef public void leave_application(Thread* thread) noexcept nogil:
-    """A thread with no frames is just starting, and may yet turn out to be the application's."""
-    cdef FrameCursor frames = frames_of(thread)
-    if has_application_frames(thread) or not next_frame(&frames):
-        unwinding_of(thread).is_requested = unwinding_of(thread).is_orphan = True
-        unwinding_of(thread).cut_cleanups = MOST_CUT_CLEANUPS
-        poke(carrier_of(thread))
 
 
 cdef bint is_loading(const Method* method) noexcept nogil:
@@ -139,15 +122,10 @@ cdef bint is_due(Thread* thread, Activity activity) noexcept nogil:
 
 cdef public bint unwind_if_due(Thread* thread, Activity activity) noexcept nogil:
     cdef Unwinding* unwinding = unwinding_of(thread)
-    if unwinding.is_orphan or has_ended(thread.vm):
+    if has_ended(thread.vm):
         poke(carrier_of(thread))
-    if not has_ended(thread.vm):
-        if unwinding.is_orphan and not has_application_frames(thread):
-            if unwinding.throws or activity != RUNNING:
-                finish_unwinding(thread)
-            return False
-        if not is_due(thread, activity):
-            return False
+    elif not is_due(thread, activity):
+        return False
     unwinding.throws += 1
     unwinding.cut_cleanups += unwinding.cleaning != NULL
     unwinding.pulses = 0

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import sys
 import threading
+import time
 import traceback
 import zipfile
 from pathlib import Path
@@ -88,6 +89,24 @@ def fork_beside_busy_threads(classes):
 
 def test_the_applications_threads_end_in_the_child_and_hold_nothing(pyjvm):
     run_alone(pyjvm, fork_beside_busy_threads, guest_classes()).checked()
+
+
+def fork_with_work_queued(classes):
+    vm = JVM(classes)
+    services, started = vm.load("Services"), vm.load("java.util.concurrent.CountDownLatch")(1)
+    services.queueWork(started)
+    wait_until(lambda: started.getCount() == 0 and services.turns() > 10)
+
+    def work():
+        turns = services.turns()
+        time.sleep(0.1)
+        assert services.turns() == turns
+
+    finish_children(start_child(work))
+
+
+def test_the_parents_queued_work_is_not_done_again_in_the_child(pyjvm):
+    run_alone(pyjvm, fork_with_work_queued, guest_classes()).checked()
 
 
 def compile_on_both_sides(classes, jar):

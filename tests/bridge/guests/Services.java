@@ -29,6 +29,17 @@ public class Services {
         });
     }
 
+    /** Leaves work waiting in a timer, in a scheduler and behind a pool's busy worker. */
+    public static void queueWork(CountDownLatch start) {
+        new java.util.Timer(true).schedule(new java.util.TimerTask() {
+            @Override public void run() { TURNS.incrementAndGet(); }
+        }, 0, 5);
+        Executors.newScheduledThreadPool(1).scheduleAtFixedRate(TURNS::incrementAndGet, 0, 5, TimeUnit.MILLISECONDS);
+        var pool = Executors.newSingleThreadExecutor();
+        pool.submit(() -> { start.countDown(); Thread.sleep(600_000); return 0; });
+        pool.submit(TURNS::incrementAndGet);
+    }
+
     static synchronized void turn() { TURNS.addAndGet(Hoarder.makeGarbage(1)); }
     public static synchronized long turns() { return TURNS.get(); }
 }
