@@ -94,7 +94,7 @@ def _cythonize(source: Path) -> Path:
         compiler_directives=DIRECTIVES,
         output_file=str(_object_of(source).with_suffix(".raw.c")),
     )
-    raw, c_file = Path(options.output_file), _object_of(source).with_suffix(".c")
+    raw, c_file = _object_of(source).with_suffix(".raw.c"), _object_of(source).with_suffix(".c")
     tree = create_dependency_tree(Main.Context.from_options(options), quiet=True)
     if _is_stale(raw, tree.all_dependencies(str(source))):
         started = time.time_ns()

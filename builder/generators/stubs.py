@@ -15,7 +15,8 @@ SUPPORT = ["cold", "slow", "jump", "indirect", "barrier", "result", "no_result"]
 
 
 def _tables(stubs: dict[str, Stub]) -> Iterator[str]:
-    rows, code, holes = {}, bytearray(), []
+    rows, code = {}, bytearray()
+    holes: list[str] = []
     for name, stub in stubs.items():
         uses = " | ".join(f"1 << HOLE_{hole.name}" for hole in stub.holes) or "0"
         rows[name] = f"{{{len(code)}, {len(holes)}, {len(stub.code)}, {len(stub.holes)}, {uses}}},"

@@ -57,7 +57,7 @@ def shorten_jumps(assembly: str, processor: Processor) -> str:
     holes = dict(lone_jump.findall(assembly))
 
     def redirect(branch: re.Match[str]) -> str:
-        return branch[1] + holes.get(branch[2], branch[2])
+        return f"{branch[1]}{holes.get(branch[2], branch[2])}"
 
     assembly = re.sub(
         rf"(?m)^(\t(?:{processor.branch}|{processor.jump}\t))(\.L\w+)", redirect, assembly
