@@ -185,8 +185,10 @@ cdef bint ask_step(int probe, Method* method, u64 argument, u64* answer) noexcep
         ) << LIMIT_TRAIT_SHIFT
     elif probe == PROBE_STATIC_VALUE:
         field = field_of_step(method, index)
+        # Any other would be left on the compiler's stack, and kept alive for as long as it waits.
+        if not is_constant(field):
+            return False
         answer[0] = value_at(<void*>pc.k, field.type)
-        return is_constant(field)
     return True
 
 
