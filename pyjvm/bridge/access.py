@@ -58,7 +58,7 @@ class Access:
         """A Java array: of so many zeros or nulls if `source` is an int, or else of its values."""
         return new_array(self._info(element).array_type.python, source)
 
-    def cast(self, value: object, kind: object) -> Cast:
+    def cast(self, value: object, kind: object) -> Any:
         """The value as an argument of exactly that type, to choose an overload or a box."""
         return Cast(value, self._info(kind))
 

@@ -14,7 +14,7 @@ from pyjvm.bridge.crossing cimport (
     retain_memory, start_java,
 )
 from pyjvm.bridge.objects cimport (
-    ClassBase, ClassInfo, Instance, Realm, check_open, check_pending, is_wrapper, reference_of,
+    ClassBase, Instance, Realm, check_open, check_pending, is_wrapper, reference_of,
     wrapper_for,
 )
 from pyjvm.bridge.tables cimport REMOVED, Entry, map_find
@@ -126,13 +126,13 @@ cdef int set_item(JavaArray self, Py_ssize_t place, value) except -1:
     return store((<ClassBase>type(self)).info.component, array, offset_in(array, place), value)
 
 
-def blank_array(ClassInfo info not None, length):
+cpdef blank_array(ClassInfo info, length):
     cdef Crossing crossing
     cdef Object* array
     if not 0 <= length <= INT_MAX:
         raise (ValueError if length < 0 else OverflowError)(f"no array has the length {length}")
-    if info.component is None:
-        raise TypeError(f"{info.name} is not an array type")
+    if info is None or info.component is None:
+        raise TypeError(f"{info} is not an array type")
     cdef int count = length
     enter_java(info.realm.machine, &crossing, frame_top())
     try:
@@ -143,6 +143,13 @@ def blank_array(ClassInfo info not None, length):
         return wrapper_for(&crossing, info, array)
     finally:
         leave_java(&crossing)
+
+
+cdef object copied_array(ClassInfo info, const void* data, Py_ssize_t length):
+    made = blank_array(info, length)
+    cdef Object* array = reference_of(made)
+    memcpy(array_data(array), data, length << shape_of(array).element_shift)
+    return made
 
 
 def filled_array(ClassInfo info not None, values):

@@ -1,6 +1,7 @@
 """Python buffers as Java arrays: the array itself if it is a view of one, or else a copy."""
 
 from math import prod
+from struct import calcsize
 from typing import Any
 
 from pyjvm.bridge.arrays import JavaArray, blank_array, copy_rows, filled_array, viewed_array
@@ -14,6 +15,10 @@ _CODES |= {
     (letter, size): code
     for letter in "bhilqn"
     for size, code in {1: "B", 2: "S", 4: "I", 8: "J"}.items()
+}
+# The array type for each format of native size.
+ARRAY_NAMES = {
+    letter: f"[{code}" for (letter, size), code in _CODES.items() if size == calcsize(letter)
 }
 _BYTE_ORDERS = "@=<>!"
 _NUMBER_FORMATS: dict[str, type] = (

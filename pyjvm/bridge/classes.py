@@ -1,6 +1,7 @@
 """The Python class of each Java class, and the Java class of each Python subclass."""
 
 import copyreg
+from abc import ABCMeta
 from collections.abc import Iterable
 from typing import Any
 
@@ -38,7 +39,7 @@ THROWABLE = "java/lang/Throwable"
 IS_JAVA = "_is_java_class"  # in the dict of each class that is not written in Python
 
 
-class JavaClass(ClassBase):
+class JavaClass(ABCMeta, ClassBase):
     """The type of Java classes, and of the Python classes that derive from them."""
 
     __module__ = "pyjvm"
@@ -55,7 +56,8 @@ class JavaClass(ClassBase):
         return cls.__subclasscheck__(type(instance))
 
     def __subclasscheck__(cls, subclass: type) -> bool:
-        info, own = info_of(subclass), info_of(cls)
+        info = info_of(subclass) or info_of(getattr(subclass, "__java_class__", None))
+        own = info_of(cls)
         return info is not None and own is not None and info.is_subtype_of(own)
 
     def __setattr__(cls, name: str, value: object) -> None:
@@ -69,7 +71,7 @@ class JavaClass(ClassBase):
 
     def __repr__(cls) -> str:
         if IS_JAVA in vars(cls):
-            return f"<Java class {java_class(cls).name}>"
+            return f"<Java class {java_class(cls).name!r}>"
         return super().__repr__()
 
     @property
@@ -239,4 +241,4 @@ def _define_subclass(cls: JavaClass, parents: list[ClassInfo]) -> None:
             overridden.append((method.name, method.descriptor))
     attributes = {name: python_name(name) for name, _ in overridden}
     attach(cls, peer_classes.define(cls.__name__, parents, overridden, attributes))
-    cls.__abstractmethods__ = frozenset(missing)
+    cls.__abstractmethods__ |= missing

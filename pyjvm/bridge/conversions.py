@@ -2,18 +2,21 @@
 
 import operator
 import os
-from collections.abc import Callable, Mapping, Sequence, Set
-from types import FunctionType, MethodType
+import sys
+from collections.abc import Callable, Mapping, Sequence, Set, ValuesView
+from types import FunctionType
 from typing import Any
 
 from pyjvm.bridge import buffers
 from pyjvm.bridge.arrays import filled_array
+from pyjvm.bridge.kinds import takes
 from pyjvm.bridge.members import functional_methods
 from pyjvm.bridge.objects import ClassInfo, info_of
 from pyjvm.bridge.peer_classes import callable_class
 from pyjvm.bridge.peers import peer_of_callable
 from pyjvm.bridge.plans import BOXED, DIRECT, NARROWED, OVERFLOWS, PHASE, Plan, Session
 from pyjvm.bridge.registry import find
+from pyjvm.bridge.shortcuts import ARRAY_LIST, LINKED_MAP, new_collection, new_map
 from pyjvm.bridge.values import plain_value, to_wrapper
 
 # JLS 5.1.2, the closest first. A double comes before a float, which would lose more digits.
@@ -43,7 +46,6 @@ OTHER_BOX = BOXED + 10  # such as a Long for 1
 AS_OBJECT = BOXED + 90  # a container, where any object would do
 ELEMENT_WEIGHT = 0.4
 LAST_UNIT = "\uffff"
-CO_VARARGS = 0x4
 
 
 class Cast:
@@ -79,11 +81,13 @@ def convert(value: object, target: ClassInfo, session: Session | None = None) ->
 
 
 def choice_key(value: object) -> object:
-    """All that the costs of a function or of a numeric buffer depend on; None for other values."""
-    if type(value) is FunctionType:
-        code = value.__code__
-        return code.co_argcount, len(value.__defaults__ or ()), code.co_flags & CO_VARARGS
-    view = None if hasattr(type(value), "__java__") else buffers.view_of(value)
+    """All that the costs of a value depend on, if it has no kind; None if that is unknown."""
+    if type(value) is Cast:
+        return value.type, value.value is None
+    if hasattr(type(value), "__java__"):
+        substitute = value.__java__()  # type: ignore[attr-defined]
+        return info_of(type(substitute)) or choice_key(substitute)
+    view = buffers.view_of(value)
     if view is not None and view.ndim and buffers.is_numeric(view):
         return type(value), view.format, view.ndim
     return None
@@ -120,10 +124,14 @@ def _plan_by_protocol(value: Any, target: ClassInfo) -> Plan | None:
         return None
     if isinstance(value, os.PathLike):
         return _plan_path(value, target)
+    if "decimal" in sys.modules and isinstance(value, sys.modules["decimal"].Decimal):
+        return _plan_decimal(value, target)
     if isinstance(value, Mapping):
         return _plan_mapping(value, target)
     if isinstance(value, Set):
         return _plan_collection(value, target, "java/util/LinkedHashSet")
+    if isinstance(value, ValuesView):
+        return _plan_sequence(list(value), target)
     if isinstance(value, Sequence):
         return _plan_sequence(value, target)
     return _plan_callable(value, target) if callable(value) else None
@@ -171,6 +179,11 @@ def _plan_narrowing(cost: int | None, code: str, target: ClassInfo) -> Plan | No
 
 def _plan_float(_: float, target: ClassInfo) -> Plan | None:
     return _plan_narrowing(_primitive_cost("D", target), "F", target)
+
+
+def _plan_decimal(number: object, target: ClassInfo) -> Plan | None:
+    exact = find(target.realm, "java/math/BigDecimal")
+    return Plan(BOXED, lambda _: exact.python(str(number))) if exact.is_subtype_of(target) else None
 
 
 def _plan_bool(_: bool, target: ClassInfo) -> Plan | None:
@@ -247,31 +260,23 @@ def _container_cost(target: ClassInfo, made: str) -> int | None:
 
 
 def _plan_collection(items: Any, target: ClassInfo, made: str) -> Plan | None:
-    def make(_: Session) -> object:
-        elements = filled_array(find(target.realm, "[Ljava/lang/Object;"), items)
-        collection = find(target.realm, made).python()
-        collection.addAll(find(target.realm, "java/util/Arrays").python.asList(elements))
-        return collection
-
     cost = _container_cost(target, made)
-    return None if cost is None else Plan(cost, make)
+    if cost is None:
+        return None
+    return Plan(cost, lambda _: new_collection(find(target.realm, made), items))
 
 
 def _plan_sequence(items: Sequence[object], target: ClassInfo) -> Plan | None:
     if element := target.component:
         return _plan_array(items, target, element)
-    return _plan_collection(items, target, "java/util/ArrayList")
+    return _plan_collection(items, target, ARRAY_LIST)
 
 
 def _plan_mapping(mapping: Mapping[object, object], target: ClassInfo) -> Plan | None:
-    def make(_: Session) -> object:
-        made = find(target.realm, "java/util/LinkedHashMap").python()
-        for key, value in mapping.items():
-            made.put(key, value)
-        return made
-
-    cost = _container_cost(target, "java/util/LinkedHashMap")
-    return None if cost is None else Plan(cost, make)
+    cost = _container_cost(target, LINKED_MAP)
+    if cost is None:
+        return None
+    return Plan(cost, lambda _: new_map(find(target.realm, LINKED_MAP), mapping))
 
 
 def _plan_buffer(value: Any, view: memoryview, target: ClassInfo) -> Plan | None:
@@ -317,20 +322,9 @@ def _plan_path(path: os.PathLike[Any], target: ClassInfo) -> Plan | None:
 # ---- Callables
 
 
-def _takes(function: object, count: int) -> bool:
-    """Whether it can be called with so many arguments. Where that is unknown, it may."""
-    if isinstance(function, MethodType):
-        return _takes(function.__func__, count + 1)
-    if not isinstance(function, FunctionType):
-        return True
-    most = function.__code__.co_argcount
-    fewest = most - len(function.__defaults__ or ())
-    return fewest <= count and (count <= most or bool(function.__code__.co_flags & CO_VARARGS))
-
-
 def _plan_callable(function: Callable[..., object], target: ClassInfo) -> Plan | None:
     methods = functional_methods(target)
-    if not methods or not _takes(function, methods[0].count):
+    if not methods or not takes(function, methods[0].count):
         return None
     drops_result = methods[0].descriptor.endswith(")V")
     return Plan(BOXED + drops_result, lambda _: peer_of_callable(callable_class(target), function))

@@ -1,15 +1,16 @@
 """The methods of one name as a Python callable, which remembers the overloads that it chose."""
 
 cimport cython
-from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.object cimport PyObject, PyTypeObject, Py_TYPE
 
 from pyjvm.bridge.calls cimport Overload, invoke
-from pyjvm.bridge.objects cimport ClassBase, ClassInfo, is_wrapper, tuple_items
+from pyjvm.bridge.kinds cimport KIND_UNKNOWN, kind_of, simple_kind
+from pyjvm.bridge.objects cimport ClassBase, ClassInfo, tuple_items
+from pyjvm.bridge.shortcuts cimport invoke_converting
 from pyjvm.bridge.values cimport UNCONVERTED, misfit, stage
 from pyjvm.classfile.format cimport ACC_VARARGS
 from pyjvm.heap.layout cimport Value
-from pyjvm.system.types cimport LIKELY, UNLIKELY, i8, i16, i32, i64
+from pyjvm.system.types cimport LIKELY, UNLIKELY
 
 from pyjvm.bridge.arrays import filled_array
 from pyjvm.bridge.conversions import choice_key
@@ -35,21 +36,6 @@ cdef extern from "Python.h":
 cdef enum:
     MOST_KINDS = 6  # calls with more arguments are remembered in a dict alone
     RECENT_CHOICES = 4
-    LAST_UNIT = 0xFFFF
-
-# All that the choice of an overload depends on, for one argument. For a wrapper it is its class.
-cdef enum:
-    KIND_UNKNOWN
-    KIND_BYTE
-    KIND_SHORT
-    KIND_INT
-    KIND_LONG
-    KIND_FLOAT
-    KIND_BOOL
-    KIND_CHARACTER
-    KIND_TEXT
-    KIND_NONE
-    KIND_BYTES
 
 cdef struct Choice:
     PyObject* overload  # NULL if it is unused
@@ -127,31 +113,6 @@ cdef class MixedMethods:
         return self.static if instance is None else PyMethod_New(self.others, instance)
 
 
-cdef inline size_t kind_of(value) noexcept:
-    cdef int overflow
-    cdef i64 number
-    if type(value) is float:
-        return KIND_FLOAT
-    if type(value) is int:
-        number = PyLong_AsLongLongAndOverflow(value, &overflow)
-        if overflow:
-            return KIND_UNKNOWN
-        if number != <i16>number:
-            return KIND_INT if number == <i32>number else KIND_LONG
-        return KIND_BYTE if number == <i8>number else KIND_SHORT
-    if type(value) is str:
-        if len(<str>value) == 1 and <Py_UCS4>(<str>value)[0] <= LAST_UNIT:
-            return KIND_CHARACTER
-        return KIND_TEXT
-    if is_wrapper(value):
-        return <size_t>Py_TYPE(value)
-    if value is None:
-        return KIND_NONE
-    if type(value) is bytes:
-        return KIND_BYTES
-    return KIND_BOOL if type(value) is bool else KIND_UNKNOWN
-
-
 cdef inline PyObject* remembered(Methods methods, PyObject** arguments, Py_ssize_t count) noexcept:
     cdef size_t kinds[MOST_KINDS]
     cdef Choice* choice
@@ -213,7 +174,7 @@ cdef object invoke_spread(Overload overload, subject, tuple arguments):
     """As invoke, if no argument for the array could need writing back."""
     cdef Py_ssize_t last = overload.count - 1
     for argument in arguments[last:]:
-        if kind_of(argument) == KIND_UNKNOWN:
+        if simple_kind(argument) == KIND_UNKNOWN:
             return NotImplemented
     packed = arguments[:last] + (filled_array(overload.resolved[last], arguments[last:]),)
     return invoke(overload, subject, tuple_items(packed))
@@ -248,6 +209,8 @@ cdef inline object call(
     cdef PyObject* overload = remembered(methods, arguments, count)
     if LIKELY(overload != NULL):
         result = invoke(<Overload>overload, subject, arguments)
+        if UNLIKELY(result is NotImplemented):
+            result = invoke_converting(<Overload>overload, subject, arguments)
         if LIKELY(result is not NotImplemented):
             return result
     return call_slow(methods, subject, arguments, count)

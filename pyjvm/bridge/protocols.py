@@ -56,6 +56,26 @@ class _Comparable:
     __ge__ = _ordering(operator.ge)
 
 
+class _Number:
+    def __int__(self: Any) -> Any:
+        return self.longValue()
+
+    def __float__(self: Any) -> Any:
+        return self.doubleValue()
+
+
+class _BigInteger:
+    def __int__(self: Any) -> int:
+        return int.from_bytes(self.toByteArray(), signed=True)
+
+    __index__ = __int__
+
+
+class _BigDecimal:
+    def __int__(self: Any) -> int:
+        return int(self.toBigInteger())
+
+
 class _CharSequence:
     def __len__(self: Any) -> Any:
         return self.length()
@@ -192,6 +212,9 @@ class _Array:
 _PROTOCOLS: dict[str, type] = {
     "java/lang/AutoCloseable": _AutoCloseable,
     "java/lang/Comparable": _Comparable,
+    "java/lang/Number": _Number,
+    "java/math/BigInteger": _BigInteger,
+    "java/math/BigDecimal": _BigDecimal,
     "java/lang/CharSequence": _CharSequence,
     "java/io/File": _Path,
     "java/nio/file/Path": _Path,

@@ -36,6 +36,13 @@ class JavaObject:
     def __init__(self: Any, *arguments: object) -> None:
         self._construct(*arguments)
 
+    def __class_getitem__(cls, arguments: object) -> type:
+        """Type arguments are erased, as in Java."""
+        parts = arguments if isinstance(arguments, tuple) else (arguments,)
+        if any(isinstance(part, int | slice | str) for part in parts):
+            raise TypeError(f"{cls.__name__}[...] takes only types")
+        return cls
+
     def _construct(self, *arguments: object) -> None:
         """Run the constructor of the Java superclass. Only a Python subclass has one to run."""
         raise TypeError(f"a {type(self).__name__} is made by calling its class")
@@ -54,6 +61,9 @@ class JavaObject:
         except JavaException:
             return object.__repr__(self)
         return f"<{info.name} {text if len(text) <= LONGEST_REPR else text[:LONGEST_REPR] + '...'}>"
+
+    def __format__(self, specification: str) -> str:
+        return format(str(self), specification)
 
     def __eq__(self: Any, other: object) -> Any:
         if self is other:
@@ -79,14 +89,16 @@ class JavaThrowable(JavaObject):
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
-    def __str__(self: Any) -> str:
+    def _kept_message(self: Any) -> str:
         with contextlib.suppress(VMClosedError, JavaException):
             if "_message" not in vars(self):
                 self._message = _text(self.getMessage() or "")
         return str(vars(self).get("_message", ""))
 
+    __str__ = _kept_message
+
     def __repr__(self) -> str:
-        return f"{type(self).__module__}.{type(self).__qualname__}({str(self)!r})"
+        return f"{type(self).__module__}.{type(self).__qualname__}({self._kept_message()!r})"
 
     @property
     def __notes__(self: Any) -> Any:
@@ -99,7 +111,7 @@ class JavaThrowable(JavaObject):
         return self._notes
 
     def _keep_description(self: Any) -> None:
-        self.args, self._notes = self.args or (str(self),), self.__notes__
+        self.args, self._notes = self.args or (self._kept_message(),), self.__notes__
 
     def _note_raised(self: Any) -> None:
         """If that fails, as it does with no stack or memory left, the exception is raised bare."""
@@ -122,7 +134,7 @@ def _describe_chain(exception: Any) -> None:
 
 def _describe(exception: Any) -> object:
     """Gives its cause."""
-    exception.args = (str(exception),)
+    exception.args = (exception._kept_message(),)
     cause = exception.getCause()
     if isinstance(cause, BaseException):
         exception.__cause__ = cause
