@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.javac import Compilation
+from tests.support.jpype_scripts import H2_JAR, run_script
 from tests.support.reference import reference_home
+from tests.support.vms import pyjvm_command
 
 FOLDER = Path(__file__).with_name("bridge")
 PEERS = {"jpype": "jpype", "pyjnius": "jnius_config"}  # a module of each that starts no VM
@@ -25,6 +27,11 @@ GOALS = {
     "array_in_100mb": 2,
     "array_out_100mb": 2,
     "field_get": 1,
+    "list_in": 1,
+    "list_as_array": 1,
+    "bytes_in": 1,
+    "small_array_in": 1,
+    "callable_in": 1,
 }
 
 
@@ -53,3 +60,23 @@ def test_bridge(tmp_path, capsys):
     with capsys.disabled():
         print("", *table(costs, ratios), sep="\n")
     assert {name: ratios[name] for name, goal in GOALS.items() if ratios[name] < goal} == {}
+
+
+@pytest.mark.skipif(not H2_JAR.exists(), reason="needs `apt-get install libh2-java`")
+def test_fetching_rows_through_jaydebeapi(tmp_path, capsys):
+    pytest.importorskip("jaydebeapi", reason="needs the extra `bench`")
+
+    def seconds(backend):
+        result = run_script(pyjvm_command(tmp_path), backend, FOLDER / "fetch.py", H2_JAR)
+        return json.loads(result.checked().stdout)
+
+    times = {
+        "jpype": seconds("jpype"),
+        "pyjvm, empty cache": seconds("pyjvm"),
+        "pyjvm": seconds("pyjvm"),
+    }
+    with capsys.disabled():
+        print(f"\n{'100,000 rows, ms':20}{'first':>8}{'best':>8}")
+        for name, (first, best) in times.items():
+            print(f"{name:20}{first * 1000:8,.0f}{best * 1000:8,.0f}")
+    assert min(times["jpype"]) / min(times["pyjvm"]) >= 2

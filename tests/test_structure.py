@@ -9,7 +9,7 @@ from builder.paths import PACKAGE, ROOT
 
 LAYERS = [
     *["system", "opcodes", "cache", "classfile", "heap", "runtime", "interpreter", "template"],
-    *["tiering", "jit", "jdk", "launcher", "bridge"],
+    *["tiering", "jit", "jdk", "launcher", "bridge", "compat", "tools"],
 ]
 IMPORT = re.compile(r"^\s*(?:from|c?import) +pyjvm(?:\.| +c?import +)(\w+)", re.MULTILINE)
 RELATIVE_IMPORT = re.compile(r"^\s*from +\.", re.MULTILINE)

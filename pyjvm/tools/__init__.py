@@ -1,0 +1,1 @@
+"""The `pyjvm-tool` command. Nothing else in the package imports this."""

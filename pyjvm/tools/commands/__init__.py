@@ -1,0 +1,12 @@
+"""The command line of `pyjvm-tool`. Each subcommand has a file here."""
+
+import click
+
+from pyjvm import __version__
+from pyjvm.tools.commands.stubs import stubs
+
+
+@click.group(commands=[stubs])
+@click.version_option(__version__, prog_name="pyjvm-tool")
+def main() -> None:
+    """Tools that go with pyjvm."""
