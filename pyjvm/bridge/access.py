@@ -82,8 +82,9 @@ class Access:
     def convert_results(self, kind: object, converter: Callable[[Any], object] | None) -> None:
         """Replace what instances of a type become in Python; None restores the default.
 
-        The converter is given the Java object itself, even if it is a String or a box. What it
-        returns goes back to Java as the result of its `__java__()` method, if it has one.
+        The converter is given the Java object itself, even if it is a String or a box; only a
+        subclass of int, float or str is given a box's value. What it returns goes back to Java as
+        the result of its `__java__()` method, if it has one.
         """
         self._realm.set_converter(self._info(kind), converter)
 

@@ -1,6 +1,6 @@
 """Numbers, strings and references, to Java and back."""
 
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, Py_TYPE
 from cpython.unicode cimport PyUnicode_CheckExact, PyUnicode_DecodeLatin1, PyUnicode_DecodeUTF16
 from libc.limits cimport INT_MAX
 from libc.math cimport isinf
@@ -31,6 +31,10 @@ cdef extern from "Python.h" nogil:
 
 cdef extern from "Python.h":
     int PyUnicode_READY(text) except -1
+    bint PyObject_GC_IsTracked(value)
+    void PyObject_GC_UnTrack(void* value)
+
+cdef tuple PLAIN_TYPES = (int, float, str)
 
 cdef enum:
     BYTE_ARRAY = 8  # as the operand of newarray
@@ -249,6 +253,21 @@ cdef inline object unboxed(ClassInfo info, Object* box):
         info.boxed, read_value(field_address(box, info.value_offset), info.boxed))
 
 
+cdef object plain_subclass_instance(Crossing* crossing, cls, value):
+    """If it has no attributes it is in no cycle, and Python's collector need not visit it."""
+    cdef PyObject* argument = <PyObject*>value
+    made = call_python(crossing, cls, &argument, 1)
+    if PyObject_GC_IsTracked(made) and holds_only_value(made, value):
+        PyObject_GC_UnTrack(<void*>made)
+    return made
+
+
+cdef inline bint holds_only_value(made, value) noexcept:
+    return (
+        Py_TYPE(made).tp_basicsize == Py_TYPE(value).tp_basicsize
+        and Py_TYPE(made).tp_dictoffset == 0)
+
+
 cdef object python_reference(Realm realm, Crossing* crossing, Object* obj):
     if obj == NULL:
         return None
@@ -262,6 +281,8 @@ cdef object python_reference(Realm realm, Crossing* crossing, Object* obj):
     if info.result == AS_WRAPPER:
         return wrapper_for(crossing, info, obj)
     converter = info.converter
+    if info.boxed and isinstance(converter, type) and issubclass(converter, PLAIN_TYPES):
+        return plain_subclass_instance(crossing, converter, unboxed(info, obj))
     wrapper = wrapper_for(crossing, info, obj)
     cdef PyObject* argument = <PyObject*>wrapper
     return call_python(crossing, converter, &argument, 1)

@@ -1,6 +1,7 @@
 """Java's objects with Python's standard library, and with SciPy."""
 
 import abc
+import gc
 import math
 from decimal import Decimal
 
@@ -48,3 +49,16 @@ def test_scipy_integrates_a_java_method(vm):
     sine = pyjvm.CFunction(vm.load("java.lang.StrictMath").sin)
     for pointer in (sine.capsule, sine.ctypes):
         assert integrate.quad(LowLevelCallable(pointer), 0, math.pi)[0] == pytest.approx(2)
+
+
+def test_a_subclass_of_int_is_given_the_value_in_a_box(vm, calls):
+    class Tagged(int):
+        def __init__(self, given):
+            self.given = given
+
+    vm.convert_results("java.lang.Integer", Tagged)
+    try:
+        found = calls.same(5)
+    finally:
+        vm.convert_results("java.lang.Integer", None)
+    assert found == 5 and type(found.given) is int and gc.is_tracked(found)

@@ -22,6 +22,8 @@ public class Shelf<T extends Comparable<T>> extends AbstractList<T> {
         public T item() { return null; }
     }
 
+    public static class Stack {}
+
     public static class Jammed extends java.io.IOException {}
 
     static { if (LIMIT > 0) System.exit(9); }
@@ -42,6 +44,7 @@ public class Shelf<T extends Comparable<T>> extends AbstractList<T> {
     public Absent absent() { return null; }
     public int str(int self) { return 0; }
     public void java() {}
+    public Stack Stack(int index) { return null; }
     protected void guarded() {}
 }
 

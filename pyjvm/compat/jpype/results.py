@@ -47,8 +47,7 @@ def _adapt_box(vm: JVM, name: str, base: type, plain: type) -> None:
     members = {"__slots__": (), "__java_class__": box, "_plain": plain}
     if plain is bool:
         members["__repr__"] = lambda self: repr(bool(self))
-    python_class = type(name, (Box, base), members)
-    vm.convert_results(box, lambda wrapper: python_class(plain_value(wrapper)))
+    vm.convert_results(box, type(name, (Box, base), members))
     set_constructors(box, box.valueOf)  # whose result is converted, as a constructor's is not
 
 

@@ -73,7 +73,7 @@ class Annotations:
             outer = self.modules.setdefault(
                 module, "_j_" + module.replace("_", "_0").replace(".", "_")
             )
-        return f"{outer}.{python_name(cls.simple_name)}"
+        return f"{outer}.{self._hierarchy.class_name(cls)}"
 
     def _arguments(self, kind: Type) -> list[str]:
         count = len(self._hierarchy.classes[kind.name].variables)

@@ -3,7 +3,14 @@
 import functools
 from collections.abc import Iterable
 
-from pyjvm.bridge.names import ACC_ABSTRACT, ACC_INTERFACE, ACC_PUBLIC, ACC_STATIC, CONSTRUCTOR
+from pyjvm.bridge.names import (
+    ACC_ABSTRACT,
+    ACC_INTERFACE,
+    ACC_PUBLIC,
+    ACC_STATIC,
+    CONSTRUCTOR,
+    python_name,
+)
 from pyjvm.bridge.registry import OBJECT
 from pyjvm.tools.stubs.library import Library
 from pyjvm.tools.stubs.model import Class, Method, Type
@@ -39,6 +46,11 @@ class Hierarchy:
         self.classes[name] = cls
         for related in (*(parent.name for parent in cls.supertypes), *cls.nested):
             self._add(related)
+
+    def class_name(self, cls: Class) -> str:
+        """A method hides a nested class of its name, which is then of use only as a type."""
+        is_hidden = cls.outer is not None and cls.simple_name in self.methods(cls.outer)
+        return f"{cls.simple_name}_type" if is_hidden else python_name(cls.simple_name)
 
     def parents(self, cls: Class) -> list[Type]:
         return [parent for parent in cls.supertypes if parent.name in self.classes]

@@ -102,6 +102,9 @@ class Module:
         return "\n".join([HEADER, *imports, "", *variables, *body, ""])
 
     def _class(self, cls: Class, depth: int) -> Iterator[str]:
+        """Nested classes come first, since mypy cannot always see one that comes later."""
+        nested = [other for other in self._classes if other.outer == cls.name]
+        lines = [line for other in nested for line in self._class(other, depth + 1)]
         self._annotations.depth = depth
         variables = [self._annotations.result(Type(name)) for name in cls.variables]
         own = cls.bind(tuple(map(Type, cls.variables)))
@@ -112,12 +115,9 @@ class Module:
         bases += [_ROOTS[cls.name]] if cls.name in _ROOTS else []
         bases = bases or [ANYTHING]  # its superclass was not found
         bases += [f"_typing.Generic[{', '.join(variables)}]"] if variables else []
-        lines = [*self._fields(cls, own), *self._methods(cls)]
+        lines += [*self._fields(cls, own), *self._methods(cls)]
         lines += [f"def {text.format(*variables)}: ..." for text in _PROTOCOLS.get(cls.name, ())]
-        for nested in self._classes:
-            if nested.outer == cls.name:
-                lines += self._class(nested, depth + 1)
-        yield f"class {python_name(cls.simple_name)}({', '.join(bases)}):"
+        yield f"class {self._hierarchy.class_name(cls)}({', '.join(bases)}):"
         yield from (f"    {line}" for line in lines or ["..."])
 
     def _fields(self, cls: Class, own: dict[str, Type]) -> Iterator[str]:
