@@ -88,13 +88,13 @@ def _without_module(c_text: str) -> str:
 
 
 def _cythonize(source: Path) -> Path:
+    raw, c_file = _object_of(source).with_suffix(".raw.c"), _object_of(source).with_suffix(".c")
     options = Options.CompilationOptions(
         Options.default_options,
         include_path=[str(ROOT), str(GENERATED)],
         compiler_directives=DIRECTIVES,
-        output_file=str(_object_of(source).with_suffix(".raw.c")),
+        output_file=str(raw),
     )
-    raw, c_file = _object_of(source).with_suffix(".raw.c"), _object_of(source).with_suffix(".c")
     tree = create_dependency_tree(Main.Context.from_options(options), quiet=True)
     if _is_stale(raw, tree.all_dependencies(str(source))):
         started = time.time_ns()

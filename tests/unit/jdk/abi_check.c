@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "abi.h"
+#include "registers.h"
 
 __asm__(ASSEMBLY_FUNCTION("call_with_words", CALL_WITH_WORDS)
         ASSEMBLY_FUNCTION("enter_callback", ENTER_CALLBACK));
