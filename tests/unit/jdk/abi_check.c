@@ -4,10 +4,9 @@
 #include <sys/mman.h>
 
 #include "abi.h"
-#include "registers.h"
 
-__asm__(ASSEMBLY_FUNCTION("call_with_words", CALL_WITH_WORDS)
-        ASSEMBLY_FUNCTION("enter_callback", ENTER_CALLBACK));
+__asm__(UNWINDABLE_FUNCTION("call_with_words", CALL_WITH_WORDS)
+        UNWINDABLE_FUNCTION("enter_callback", ENTER_CALLBACK));
 
 enum { COUNT = 11 }; /* more integers, and more doubles, than any ABI has registers for */
 
