@@ -10,6 +10,8 @@ COMPARISONS = [
     ("stubs", "hotspot-c1"),
     ("mixed", "hotspot-c1"),
     ("mixed", "hotspot"),
+    ("cold", "hotspot"),
+    ("mixed", "hotspot-aot"),
 ]
 NAME_WIDTH = 14
 

@@ -1,24 +1,54 @@
-"""Whole runs: the median time of a real program's process, once pyjvm's cache is warm."""
+"""Whole runs: the median time of a real program's process."""
 
+import shutil
 import tempfile
 
 import pytest
 
 from bench.workloads import APPS
-from tests.support.vms import hotspot_command
+from tests.support.vms import hotspot_command, pyjvm_command
 
 
-@pytest.mark.parametrize("job", APPS, ids=str)
-def test_app(job, vm, benchmark, report, wait_for_compilers, tmp_path):
-    if not job.is_installed():
-        pytest.skip(job.installation_hint())
-    command = job.command(vm)
+@pytest.fixture(params=APPS, ids=str)
+def job(request):
+    if not request.param.is_installed():
+        pytest.skip(request.param.installation_hint())
+    return request.param
 
-    def prepare():
+
+@pytest.fixture
+def measure(job, benchmark, report_time, wait_for_compilers, tmp_path):
+    def run(column, command, warmup_rounds, before_each=lambda: None):
+        def prepare():
+            wait_for_compilers()
+            before_each()
+            return (), {"cwd": tempfile.mkdtemp(dir=tmp_path)}
+
+        expected = job.command(hotspot_command())(cwd=tempfile.mkdtemp(dir=tmp_path)).checked()
+        benchmark.group = job.name
+        result = benchmark.pedantic(command, setup=prepare, warmup_rounds=warmup_rounds, rounds=3)
+        result.assert_same_as(expected)
         wait_for_compilers()
-        return (), {"cwd": tempfile.mkdtemp(dir=tmp_path)}
+        if benchmark.stats:
+            report_time("apps, median", job.name, column, benchmark.stats["median"])
 
-    expected = job.command(hotspot_command())(cwd=tempfile.mkdtemp(dir=tmp_path)).checked()
-    benchmark.group = job.name
-    benchmark.pedantic(command, setup=prepare, warmup_rounds=2, rounds=5).assert_same_as(expected)
-    report("apps", job.name, "median")
+    return run
+
+
+def test_app(job, vm, vm_name, measure):
+    measure(vm_name, job.command(vm), warmup_rounds=3 if vm_name == "mixed" else 1)
+
+
+def test_with_an_empty_cache(job, measure, tmp_path):
+    cache = tmp_path / "cache"
+    # What would be compiled after exit is only thrown away here.
+    vm = pyjvm_command(cache).with_options("-XX:-FinishCompilesAfterExit")
+    measure("cold", job.command(vm), 0, lambda: shutil.rmtree(cache, ignore_errors=True))
+
+
+def test_hotspot_with_its_aot_cache(job, measure, tmp_path):
+    cache = tmp_path / "job.aot"
+    training = hotspot_command().with_options(f"-XX:AOTCacheOutput={cache}")
+    job.command(training)(cwd=tempfile.mkdtemp(dir=tmp_path)).checked()
+    vm = hotspot_command().with_options("-XX:AOTMode=on", f"-XX:AOTCache={cache}")
+    measure("hotspot-aot", job.command(vm), warmup_rounds=1)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -31,6 +32,15 @@ class Compilation:
         errors = compile_missing([self])
         assert self.folder().exists(), errors
         return self.folder()
+
+    def jar(self) -> Path:
+        """The same classes in a jar, as programs are shipped."""
+        folder = self.classes()
+        jar = folder.with_suffix(".jar")
+        with exclusive(CLASSES):
+            if not jar.exists():
+                Path(shutil.make_archive(str(folder), "zip", folder)).rename(jar)
+        return jar
 
     def folder(self) -> Path:
         texts = [(source.name, source.read_text(encoding="utf-8")) for source in self.sources]

@@ -39,7 +39,7 @@ class Job:
         if self.sources:
             sources = tuple(self.suite / name for name in self.sources)
             options = ("-cp", os.pathsep.join(path)) if path else ()
-            path.insert(0, str(Compilation(sources, options).classes()))
+            path.insert(0, str(Compilation(sources, options).jar()))
         if self.full_jdk:
             vm = vm.with_full_jdk()
         arguments = (argument.replace("{suite}", str(self.suite)) for argument in self.args)
