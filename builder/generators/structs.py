@@ -17,7 +17,7 @@ COMPOUND = re.compile(r"(?:ctypedef )?(struct|union|enum) ?(\w*):$")
 def _declarations(block: str) -> Iterator[tuple[str, list[str]]]:
     """Yield each declaration's first line and the lines indented under it."""
     block = re.sub(r" *#.*| noexcept| nogil", "", block)
-    block = re.sub(r"([(,])\n +", r"\1 ", block)
+    block = re.sub(r"([(,])\n +", r"\1 ", re.sub(r",?\n +\)", ")", block))
     for head, body in re.findall(r"^    (\S.*)\n((?:(?:        .*)?\n)*)", block, re.MULTILINE):
         yield head, [line.strip() for line in body.splitlines() if line.strip()]
 

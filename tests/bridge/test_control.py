@@ -73,6 +73,13 @@ def test_a_limit_ends_a_call_and_the_vm_is_still_usable(start, tier, name):
     assert endless.isUsable()
 
 
+def test_a_limit_ends_a_compiled_loop_that_counts(start):
+    vm = start("batch")
+    nest = vm.load("Endless").nest
+    assert len({nest(100) for _ in range(100)}) == 1
+    assert_ends_promptly(lambda: nest(2**31 - 1), TimeoutError, lambda: vm.limit(seconds=DELAY))
+
+
 @contextlib.contextmanager
 def control_c():
     timer = threading.Timer(DELAY, os.kill, [os.getpid(), signal.SIGINT])

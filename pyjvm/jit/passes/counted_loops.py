@@ -1,7 +1,7 @@
 """Clears the way for the C compiler's vectoriser in loops that count an int up to a limit.
 
 One check ahead of the loop replaces the bounds checks in it, the counter gets 64 bits, and an
-innermost loop, which must end soon, loses its poll.
+innermost loop polls only now and then.
 """
 
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from pyjvm.jit.ir import Graph, Node, make, number, phi
 from pyjvm.jit.loops import Loop, find_loops
 from pyjvm.jit.operations import OPS, Effect
 from pyjvm.jit.request import Facts
+from pyjvm.jit.strips import poll_between_strips
 
 _ADD, _SUBTRACT, _LESS = OPS["iadd"], OPS["isub"], OPS["if_icmplt"]
 
@@ -131,6 +132,7 @@ def optimize_counted_loops(graph: Graph, _: Facts) -> None:
     """Run it after hoisting, which makes lengths and limits invariant."""
     loops = find_loops(graph)
     headers = {loop.header for loop in loops}
+    innermost = []
     for loop in loops:
         if not (counted := _recognize(loop)):
             continue
@@ -138,5 +140,7 @@ def optimize_counted_loops(graph: Graph, _: Facts) -> None:
         graph.replace({counted.counter: narrow})
         is_simple = all(node.op.effect is not Effect.BARRIER for node in loop.nodes())
         if is_simple and headers.isdisjoint(loop.blocks[1:]):
-            for block in loop.blocks:
-                block.nodes = [node for node in block.nodes if node.op is not ops.POLL]
+            innermost.append((loop, narrow.inputs[0], counted.stride))
+    # Last, since the loops around these do not know of the blocks that it adds.
+    for loop, counter, stride in innermost:
+        poll_between_strips(graph, loop, counter, stride)

@@ -19,6 +19,11 @@ public class Endless {
     }
 
     public static void spin() { count(-1); }
+    public static long nest(int turns) {
+        long sum = 1;
+        for (int j = 0; j < turns; j++) for (int i = 0; i < turns; i++) sum = sum * 31 % 1000003 + i;
+        return sum;
+    }
     public static int recurse() { return tree(100); }
     static int tree(int depth) { return depth == 0 ? 1 : tree(depth - 1) + tree(depth - 1); }
     public static void sleep() throws Exception { Thread.sleep(Long.MAX_VALUE); }

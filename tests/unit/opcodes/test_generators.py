@@ -31,7 +31,8 @@ def test_a_pxd_block_becomes_a_header():
 
     ctypedef struct Node:
         bint (*visit)(
-            Node* node, int depth) noexcept nogil
+            Node* node, int depth,
+        ) noexcept nogil
         u8 marks[2]
 """
     assert structs.header(block, ["types.h"]).splitlines() == [
