@@ -53,7 +53,7 @@ cdef class Limit:
     def __enter__(self):
         cdef double deadline = monotonic_nanos() + self.seconds * NANOS_PER_SECOND
         self.outer_deadline = self.replace_deadline(
-            <i64>deadline if deadline < NO_DEADLINE else NO_DEADLINE, False)
+            <i64>deadline if deadline < <double>NO_DEADLINE else NO_DEADLINE, False)
 
     def __exit__(self, *exception):
         if self.machine.is_open:

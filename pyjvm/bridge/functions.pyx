@@ -20,10 +20,8 @@ from pyjvm.jdk.jni.abi cimport (
 from pyjvm.runtime.boxing cimport read_value, write_value
 from pyjvm.runtime.model cimport Method, Thread, class_of
 from pyjvm.runtime.threads cimport poll_slow
+from pyjvm.system.executable cimport clear_instruction_cache
 from pyjvm.system.types cimport u64
-
-cdef extern from * nogil:
-    void clear_cache "__builtin___clear_cache"(void* start, void* end)
 
 cdef struct Target:
     Callback callback
@@ -74,7 +72,7 @@ cdef Stub* new_stub(void* entry) except NULL:
     stub.target.callback.entry = enter_callback
     stub.target.callback.handler = handle_call
     stub.target.entry = entry
-    clear_cache(stub, &stub.target)
+    clear_instruction_cache(stub, &stub.target)
     if mprotect(stub, sizeof(Stub), PROT_READ | PROT_EXEC):
         raise OSError("the system refuses executable memory")
     return stub

@@ -5,7 +5,12 @@
 #include "operations.h"
 
 #define STUB(name) Resumed name(Value *fp, Thread *t, u64 word, double real)
+/* gcc finds these tail calls by itself. clang misses some, and the stack would grow. */
+#if defined(__clang__)
+#define GO(target) __attribute__((musttail)) return target(fp, t, word, real)
+#else
 #define GO(target) return target(fp, t, word, real)
+#endif
 typedef STUB(Stub);
 
 extern Stub HOLE_NEXT, HOLE_TARGET, HOLE_COLD;

@@ -71,7 +71,7 @@ cdef public void assign_handler(Instruction* pc) noexcept nogil:
         index = SLOW_HANDLER
     elif pc.state == BARRIER:
         index = BARRIER_HANDLER
-    store_pointer(&pc.handler, run(NULL, NULL, NULL, NULL)[index])
+    store_pointer(&pc.handler, <void*>run(NULL, NULL, NULL, NULL)[index])
 
 
 cdef const void** run(Thread* thread, Value* oldest, Value* fp, Instruction* pc) noexcept nogil:

@@ -2,6 +2,13 @@
 
 from pyjvm.system.types cimport u64
 
+cdef extern from * nogil:
+    """
+    #define clear_instruction_cache(start, end) \\
+        __builtin___clear_cache((char*)(start), (char*)(end))
+    """
+    void clear_instruction_cache(void* start, void* end)
+
 # Ready to use when zeroed.
 cdef struct CodeSpace:
     u64 base

@@ -14,7 +14,6 @@ from pyjvm.system.memory cimport align_up, getpagesize
 cdef extern from "<sys/mman.h>" nogil:
     enum: MFD_CLOEXEC
     int memfd_create(const char* name, unsigned int flags)
-    void clear_instruction_cache "__builtin___clear_cache"(char* start, char* end)
 
 cdef enum:
     CAPACITY = 120 << 20  # within the reach of an aarch64 jump

@@ -22,14 +22,12 @@ from pyjvm.runtime.calls cimport call_method, call_static
 from pyjvm.runtime.exceptions cimport take_pending
 from pyjvm.runtime.members cimport get_reference
 from pyjvm.runtime.model cimport VM, Method, Thread
+from pyjvm.system.executable cimport clear_instruction_cache
 from pyjvm.system.memory cimport fatal
 from pyjvm.system.types cimport i64, u8, u64
 
 cdef extern from "semantics.h" nogil:
     Method* handle_target(Thread* thread, Object* handle)
-
-cdef extern from * nogil:
-    void clear_cache "__builtin___clear_cache"(void* start, void* end)
 
 cdef struct Upcall:
     Callback callback
@@ -91,7 +89,7 @@ cdef Stub* install(Stub* draft) noexcept nogil:
     if stub == MAP_FAILED:
         return NULL
     stub[0] = draft[0]
-    clear_cache(stub, &stub.upcall)
+    clear_instruction_cache(stub, &stub.upcall)
     if mprotect(stub, sizeof(Stub), PROT_READ | PROT_EXEC) == 0:
         return stub
     munmap(stub, sizeof(Stub))
