@@ -71,12 +71,12 @@ def function_names() -> list[str]:
 def _calls(name: str, result: Type, leading: list[str], routine: str) -> Iterator[str]:
     """Define the three forms of one function that calls a method."""
     leading = [*leading, "void *method"]
-    member = "" if result is VOID else f".{result.member}"
+    cast, member = ("void", "") if result is VOID else ("Value", f".{result.member}")
     for form, last, source in [
         ("A", "void *values", "values, 0"),
         ("V", "va_list *list", "0, list"),
     ]:
-        call = f"((Value){routine}(thread, resolve_handle(subject), method, {source})){member}"
+        call = f"(({cast}){routine}(thread, resolve_handle(subject), method, {source})){member}"
         yield entry(f"call_{name}{form}", result, "thread", [*leading, last], call)
     passed = ", ".join(["env", *(parameter.split("*")[1] for parameter in leading)])
     keep, give = ("", "") if result is VOID else (f"{result.outer} result = ", "return result;")
