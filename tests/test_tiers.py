@@ -352,8 +352,8 @@ def test_when_the_code_cache_is_full_the_program_runs_on_with_one_warning(script
 
 def test_a_module_that_does_not_fit_is_not_loaded(script):
     options = "-Xbatch -XX:CompileThreshold=1000 -XX:+PrintCodeCache"
-    sizes = code_cache(script(options, "work:20000"))
-    result = script(f"{options} -XX:ReservedCodeCacheSize={sizes['stubs'] + 2}k", "work:20000")
+    assert code_cache(script(options, "work:20000"))["modules"] > 2
+    result = script(f"{options} -XX:ReservedCodeCacheSize=2k", "work:20000")
     assert story(result) == ["work:20000"]
     assert result.stderr.count("CodeCache is full") == 1
 

@@ -10,7 +10,8 @@ import javax.management.*;
 import javax.management.openmbean.CompositeData;
 
 public class MemoryBeans {
-    static byte[] kept;
+    // In pieces, since a stale word on the native stack may keep any one object alive.
+    static final byte[][] kept = new byte[8][];
 
     public static void main(String[] args) throws Exception {
         var pools = ManagementFactory.getMemoryPoolMXBeans();
@@ -21,7 +22,7 @@ public class MemoryBeans {
             .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
             .findFirst().orElseThrow();
         notifications(heap);
-        kept = null;
+        Arrays.fill(kept, null);
         System.gc();
         show("peak", heap.getPeakUsage().getUsed() >= 32 << 20, heap.getUsage().getUsed() < 32 << 20);
         heap.resetPeakUsage();
@@ -39,7 +40,7 @@ public class MemoryBeans {
         }
         heap.setUsageThreshold(16 << 20);
         heap.setCollectionUsageThreshold(16 << 20);
-        kept = new byte[32 << 20];
+        Arrays.setAll(kept, i -> new byte[4 << 20]);
         System.gc();
         var types = new TreeSet<String>();
         while (types.size() < 3) {
