@@ -10,6 +10,7 @@ import java.util.zip.Deflater;
 /** Takes every kind of thing from the system, and gives nothing back. */
 public class Hoarder {
     static final List<Object> KEPT = new ArrayList<>();
+    static volatile Object latest;  // makes an array escape; many threads write it at once
     public static int counter;
 
     public static void hoard(String file) throws Exception {
@@ -47,8 +48,9 @@ public class Hoarder {
     public static long makeGarbage(int megabytes) {
         long total = 0;
         for (int i = 0; i < megabytes * 16; i++) {
-            KEPT.add(new byte[1 << 16]);
-            total += ((byte[]) KEPT.removeLast()).length;
+            byte[] garbage = new byte[1 << 16];
+            latest = garbage;
+            total += garbage.length;
         }
         return total >> 20;
     }
