@@ -1,12 +1,10 @@
 """The VMs that are compared, and the summary of their times."""
 
-import contextlib
-import ctypes
-import os
 from collections import defaultdict
 
 import pytest
 
+from bench import compilers
 from bench.ratios import Times, ratio_table, time_table
 from tests.support.vms import hotspot_command, pyjvm_command
 
@@ -16,7 +14,6 @@ HOTSPOT_MODES = {
     "hotspot-c1": ("-XX:TieredStopAtLevel=1",),
     "hotspot": (),
 }
-PR_SET_CHILD_SUBREAPER = 36
 SUITES = pytest.StashKey[dict[str, Times]]()
 
 
@@ -35,15 +32,8 @@ def vm(vm_name, tmp_path):
 
 @pytest.fixture(scope="session")
 def wait_for_compilers():
-    """Waits for what a VM has left running, which fills the cache and would slow the next run."""
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
-    def wait():
-        with contextlib.suppress(ChildProcessError):
-            while True:
-                os.wait()
-
-    return wait
+    compilers.adopt_compilers()
+    return compilers.wait_for_compilers
 
 
 @pytest.fixture

@@ -13,7 +13,6 @@ COMPARISONS = [
     ("cold", "hotspot"),
     ("mixed", "hotspot-aot"),
 ]
-NAME_WIDTH = 14
 
 Times = dict[str, dict[str, float]]  # seconds, by workload and then by VM
 
@@ -39,6 +38,12 @@ def _table(names: list[str], columns: dict[str, dict[str, float]]) -> Iterator[s
     for name in names:
         rows.append((name, [f"{c[name]:.2f}" if name in c else "-" for c in columns.values()]))
     rows.append(("geomean", [f"{geometric_mean(c.values()):.2f}" for c in columns.values()]))
+    return aligned(rows)
+
+
+def aligned(rows: list[tuple[str, list[str]]]) -> Iterator[str]:
+    """A line for each name and its cells."""
+    name_width = max(len(name) for name, _ in rows)
     widths = [max(map(len, cells)) + 2 for cells in zip(*(row for _, row in rows), strict=True)]
     for name, cells in rows:
-        yield name.ljust(NAME_WIDTH) + "".join(map(str.rjust, cells, widths))
+        yield name.ljust(name_width) + "".join(map(str.rjust, cells, widths))

@@ -1,0 +1,87 @@
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Times the rows of a group. Prints a line for each row and size, which measuring.py reads. */
+final class Sweep {
+    /** What is timed. Every run must give the same checksum. It is closed when it has been timed. */
+    interface Work {
+        long run() throws Exception;
+
+        default void close() throws Exception {}
+    }
+
+    /** Makes the inputs for a size, which is not timed. */
+    interface Setup {
+        Work prepare(int size) throws Exception;
+    }
+
+    private static final int GROWTH = 10;
+    private static final String GROUP = System.getProperty("sweep.group");
+    private static final Pattern SELECTED = Pattern.compile(System.getProperty("sweep.rows"));
+    private static final long NANOS = Long.getLong("sweep.nanos");
+    private static final Map<String, Double> notes = new TreeMap<>();
+
+    static void row(String name, int size, Setup setup) throws Exception {
+        row(name, size, 1, setup);
+    }
+
+    /** A row whose runs are so long that warming up by the clock would allow too few of them. */
+    static void row(String name, int size, int warmUpRuns, Setup setup) throws Exception {
+        if (SELECTED.matcher(GROUP + "/" + name).matches()) {
+            measure(name, setup, size, warmUpRuns, 2 * NANOS);
+            measure(name, setup, size * GROWTH, 0, 0);
+        }
+    }
+
+    /** Adds a figure to the row's line of the report: the largest that is noted under its label. */
+    static synchronized void note(String label, double value) {
+        notes.merge(label, value, Math::max);
+    }
+
+    private static void measure(String name, Setup setup, int size, int warmUpRuns, long warmUpNanos)
+            throws Exception {
+        System.gc();
+        resetPeakMemory();
+        Work work = setup.prepare(size);
+        time(work, warmUpRuns, warmUpNanos);
+        notes.clear();
+        Timing timing = time(work, 1, NANOS);
+        work.close();
+        var line = new StringBuilder(name);
+        line.append('\t').append(timing.checksum).append('\t').append(timing.nanosPerRun);
+        line.append('\t').append(peakKilobytes());
+        notes.forEach((label, value) -> line.append('\t').append(label).append('=').append(value));
+        System.out.println(line);
+    }
+
+    private record Timing(long checksum, double nanosPerRun) {}
+
+    private static Timing time(Work work, int leastRuns, long leastNanos) throws Exception {
+        long start = System.nanoTime(), elapsed = 0, checksum = 0;
+        int runs = 0;
+        for (; runs < leastRuns || elapsed < leastNanos; runs++) {
+            long result = work.run();
+            if (runs > 0 && result != checksum) {
+                throw new IllegalStateException("the checksum changed in run " + runs);
+            }
+            checksum = result;
+            elapsed = System.nanoTime() - start;
+        }
+        return new Timing(checksum, (double) elapsed / runs);
+    }
+
+    /** See proc_pid_clear_refs(5). */
+    private static void resetPeakMemory() throws IOException {
+        Files.writeString(Path.of("/proc/self/clear_refs"), "5");
+    }
+
+    private static String peakKilobytes() throws IOException {
+        String status = Files.readString(Path.of("/proc/self/status"));
+        int start = status.indexOf("VmHWM:") + "VmHWM:".length();
+        return status.substring(start, status.indexOf("kB", start)).strip();
+    }
+}

@@ -1,0 +1,1 @@
+"""A sweep for slow corners: many small rows of work, each timed beside HotSpot."""
