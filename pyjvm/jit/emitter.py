@@ -1,4 +1,4 @@
-"""IR to C, in the terms of include/compiled.h. Nothing from a class file but numbers gets in."""
+"""IR to C, in the terms of include/compiled.h. Of a class file, only numbers and symbols get in."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from pyjvm.jit.ir import OFFSET_MASK, Block, Graph, Node, Site, State
 from pyjvm.jit.metadata import Words
 from pyjvm.jit.operations import Effect
 from pyjvm.jit.request import ROOT, Facts
+from pyjvm.jit.symbols import symbol_name
 from pyjvm.opcodes import model
 from pyjvm.opcodes.operations import STORAGE
 from pyjvm.tiering.protocol import Limit, Probe
@@ -164,7 +165,9 @@ class _Emitter:
         parameters = "".join(f", u64 a{i}" for i in range(len(parameter_types(self.facts))))
         if self.facts.request.osr_step:
             parameters = ", const u64 *slots"
+        symbol = symbol_name(self.facts)
         lines = [
+            f'static u64 SELF(Thread *t{parameters}) __asm__("{symbol}." QUOTE(UNIT));',
             f"METHOD_CODE u64 SELF(Thread *t{parameters}) {{",
             *self.declarations(),
             *body,

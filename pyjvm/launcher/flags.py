@@ -32,6 +32,7 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "ReservedCodeCacheSize": (240 * MB, "the most memory that stubs and compiled code may take"),
     "PrintCodeCache": (False, "print the use of that memory at exit"),
     "TieredStopAtLevel": (4, "the top tier: 0 is the stubs, 1 to 3 is C1, 4 is C2"),
+    "DumpPerfMapAtExit": (False, "name the stubs in a map file for Linux perf, as they are made"),
     "DoEscapeAnalysis": (True, "take apart the objects that do not escape"),
     "EliminateAllocations": (True, "keep the fields of such objects in variables"),
     "EliminateLocks": (True, "leave out the locking of objects that are taken apart"),

@@ -16,6 +16,7 @@ cdef struct CodeSpace:
     u64 initial  # the size that the file starts with
     u64 limit  # for `used`, or 0
     int descriptor  # of the file behind it, or -1 if pages are made executable one by one
+    bint is_anonymous  # perf looks up no other kind in a map. The file is then all of memory.
     bint failed
     bint is_at_limit  # that is why
 

@@ -1,6 +1,7 @@
 """Executable memory on Linux: a view of an anonymous file, which is written through pwrite."""
 
 from libc.string cimport memcpy
+from posix.fcntl cimport O_CLOEXEC, O_WRONLY, open
 from posix.mman cimport (
     MAP_ANONYMOUS, MAP_FAILED, MAP_FIXED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_EXEC,
     PROT_NONE, PROT_READ, PROT_WRITE, mmap, mprotect,
@@ -43,12 +44,32 @@ cdef bint map_file(CodeSpace* space) noexcept nogil:
     return view != MAP_FAILED
 
 
+cdef bint open_own_memory(CodeSpace* space) noexcept nogil:
+    """Writes code as a debugger does, if the kernel allows that."""
+    cdef char probe = 0
+    space.descriptor = open("/proc/self/mem", O_WRONLY | O_CLOEXEC)
+    if space.descriptor < 0:
+        return False
+    if (
+        mprotect(<void*>space.base, CAPACITY, PROT_READ | PROT_EXEC)
+        or pwrite(space.descriptor, &probe, 1, space.base + CAPACITY - 1) != 1
+    ):
+        close(space.descriptor)
+        return False
+    record_descriptor(space.descriptor)
+    return True
+
+
+cdef bint open_file(CodeSpace* space) noexcept nogil:
+    return open_own_memory(space) if space.is_anonymous else map_file(space)
+
+
 cdef void reserve(CodeSpace* space) noexcept nogil:
     cdef int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE
     cdef void* base = mmap(NULL, CAPACITY, PROT_NONE, flags, -1, 0)
     space.failed = base == MAP_FAILED
     space.base = <u64>base
-    if not space.failed and not map_file(space):
+    if not space.failed and not open_file(space):
         space.descriptor = -1
 
 
@@ -69,11 +90,12 @@ cdef bint fill_fresh_pages(char* address, const void* code, size_t size) noexcep
 
 cdef public bint code_space_append(CodeSpace* space, const void* code, size_t size) noexcept nogil:
     cdef char* address = <char*>(space.base + space.used)
+    cdef u64 offset = <u64>address if space.is_anonymous else space.used
     if space.descriptor < 0:
         space.failed = not fill_fresh_pages(address, code, size)
         space.used += align_up(size, getpagesize())
     else:
-        space.failed = pwrite(space.descriptor, code, size, space.used) != <ssize_t>size
+        space.failed = pwrite(space.descriptor, code, size, offset) != <ssize_t>size
         space.used += align_up(size, CODE_ALIGNMENT)
     if not space.failed:
         clear_instruction_cache(address, address + size)
@@ -85,4 +107,4 @@ cdef public void code_space_unshare(CodeSpace* space) noexcept nogil:
     if space.base and not space.failed and space.descriptor >= 0:
         forget_descriptor(space.descriptor)
         close(space.descriptor)
-        space.failed = not map_file(space)
+        space.failed = not open_file(space)

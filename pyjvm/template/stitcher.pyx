@@ -14,6 +14,7 @@ from pyjvm.interpreter.entries cimport index_of, source_of
 from pyjvm.interpreter.loop cimport run_frames
 from pyjvm.interpreter.register_code cimport MODE_ACCUMULATOR, MODE_VARIANT
 from pyjvm.interpreter.slow_path cimport accumulator_for, take_slow_path
+from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.model cimport (
     BARRIER, CLASS_INITIALIZED, UNLINKED, Class, Instruction, Resumed, header_of,
 )
@@ -28,6 +29,7 @@ from pyjvm.template.patching cimport (
     STUB_INDIRECT, STUB_JUMP, STUB_NO_RESULT, STUB_RESULT, STUB_SLOW, STUB_VARIANTS, STUBS,
     patch_stub,
 )
+from pyjvm.template.perf_map cimport name_for_perf
 
 ctypedef Resumed (*Stub)(Value* fp, Thread* thread, u64 word, double real) noexcept nogil
 
@@ -222,9 +224,12 @@ cdef Stub stub_for(VM* vm, Code* code, Instruction* pc) noexcept nogil:
     cdef Stitched* stitched = <Stitched*>load_pointer(&code.stitched)
     cdef u32 index = index_of(code, pc)
     cdef bint is_current = pc.state == UNLINKED or load_acquire(&stitched.ops[index]) == pc.op
+    cdef u64 used
     if not is_current:
         lock_acquire(&stubs.lock)
+        used = stubs.space.used
         is_current = stitch_fragment(&stubs.space, stitched, code, index)
+        name_for_perf(vm, &stubs.space, used, code.method)
         lock_release(&stubs.lock)
     return <Stub>load_acquire(&stitched.entries[index]) if is_current else NULL
 
@@ -260,7 +265,9 @@ cdef public FrameEntry stitch(VM* vm, Code* code) noexcept nogil:
     if code.instructions[0].b >= MAX_STITCHED_FRAME:
         return NULL
     lock_acquire(&stubs.lock)
+    cdef u64 used = stubs.space.used
     cdef Stitched* stitched = stitch_method(&stubs.space, code)
+    name_for_perf(vm, &stubs.space, used, code.method)
     if stitched:
         store_pointer(&code.stitched, stitched)
     lock_release(&stubs.lock)
@@ -278,6 +285,7 @@ cdef public bint is_outdated(Code* code) noexcept nogil:
 
 cdef public void stubs_start(VM* vm) noexcept nogil:
     vm.stubs = allocate(sizeof(Stubs))
+    stub_space(vm).is_anonymous = flag(vm, "DumpPerfMapAtExit")
     vm.hooks.resume_on_stubs = resume_on_stubs
 
 
