@@ -34,6 +34,10 @@ from pyjvm.runtime.unwinding cimport (
 from pyjvm.system.atomics cimport load_acquire
 from pyjvm.system.types cimport u32
 
+cdef enum:
+    LONGEST_MEAN_BUDGET = 512
+    BUDGETS_IN_COUNT = 32  # a count is precise enough once it is the sum of this many
+
 
 cdef HandlerKind kind_of(const RegisterCode* source, const Handler* handler) noexcept nogil:
     cdef const Step* step = &source.steps[handler.target]
@@ -81,10 +85,18 @@ cdef Instruction* find_handler(Thread* thread, Value* fp, Instruction* pc) noexc
     return NULL
 
 
+cdef i32 next_budget(Thread* thread, i32 spent, u64 count) noexcept nogil:
+    """Ticks grow rarer while they land in methods that are known to be hot."""
+    cdef i32 mean = thread.vm.tick_period
+    if 1 < mean < LONGEST_MEAN_BUDGET:
+        mean = max(mean, (spent + <i32>min(count // BUDGETS_IN_COUNT, LONGEST_MEAN_BUDGET)) // 2)
+    # A fixed budget could keep in step with a loop, and always land on the same method.
+    return mean - mean // 2 + next_random(thread) % <u32>mean
+
+
 cdef Instruction* tick(Thread* thread, Value* fp, Instruction* pc) noexcept nogil:
     """Credits the spent budget to the method that ran out of it: counts are samples."""
     cdef Code* code = header_of(fp).code
-    cdef i32 period = thread.vm.tick_period
     cdef i32 spent = max(thread.budget_granted, 1)  # a new thread has had none
     cdef Instruction* target = pc
     if pc.op == OP_enter:
@@ -92,8 +104,7 @@ cdef Instruction* tick(Thread* thread, Value* fp, Instruction* pc) noexcept nogi
     else:
         code.back_edges += spent
         target = <Instruction*>(<char*>pc + pc.c)
-    # A fixed budget could keep in step with a loop, and always land on the same method.
-    thread.budget_granted = period - period // 2 + next_random(thread) % <u32>period
+    thread.budget_granted = next_budget(thread, spent, code.invocations + code.back_edges)
     thread.budget = thread.budget_granted - 1
     if thread.poll:
         poll_slow(thread)

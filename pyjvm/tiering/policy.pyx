@@ -140,7 +140,7 @@ cdef bint review_trace(Thread* thread, Value* fp, u32 step, Unit** unit) noexcep
     cdef History* history = history_of(method)
     cdef Trace* trace = ensure_trace(thread.vm, method, step)
     cdef bint is_possible = may_compile(thread.vm, history, step)
-    trace.turns += thread.vm.tick_period
+    trace.turns += thread.budget_granted
     unit[0] = osr_unit(method, step)
     if trace.is_news and is_possible:
         trace.is_news = False
@@ -169,9 +169,9 @@ cdef public Instruction* review_frame(Thread* thread, Value* fp, Instruction* pc
         return pc
     if tiering.detector == BY_SAMPLING:
         ensure_sampler(vm)
-    history.heat += vm.tick_period
+    history.heat += thread.budget_granted
     if step == 0:
-        call_count(vm, header_of(fp).caller)[0] += vm.tick_period
+        call_count(vm, header_of(fp).caller)[0] += thread.budget_granted
     if history.installed == NULL and not (step and tiering.waits):
         review_method(thread, code.method)
     if step and tiering.detector != BY_TRACE:
