@@ -1,6 +1,6 @@
 """Reads the constant pool, then checks its indexes, then the names that they lead to."""
 
-from libc.string cimport memcpy, memset, strcmp
+from libc.string cimport memmove, memset, strcmp
 
 from pyjvm.classfile.format cimport (
     CONSTANT_CLASS, CONSTANT_DOUBLE, CONSTANT_DYNAMIC, CONSTANT_FIELD, CONSTANT_FLOAT,
@@ -19,7 +19,6 @@ from pyjvm.classfile.reader cimport (
 )
 from pyjvm.classfile.versions cimport JAVA_7, JAVA_8, JAVA_9, JAVA_11
 from pyjvm.system.containers cimport text_hash
-from pyjvm.system.memory cimport align_up
 from pyjvm.system.types cimport u8, u32, u64
 
 cdef enum:  # JVMS 5.4.3.5
@@ -31,17 +30,15 @@ cdef enum:  # JVMS 5.4.3.5
     REF_INVOKE_INTERFACE = 9
 
 
-cdef inline u32 read_text(Parser* parser, Constant* constant, u32 offset) noexcept nogil:
-    """Copies the text to `offset`, and returns where the next one goes."""
-    cdef u32 length = next_u16(parser)
+cdef inline void read_text(Parser* parser, Constant* constant) noexcept nogil:
+    """Moves the text back over half of its length, which makes room for a NUL."""
+    cdef u32 length = next_u16(parser), offset = parser.position - 1
     cdef const u8* text = next_bytes(parser, length)
     if parser.checks:
         check_text(parser, text, length)
-    cdef char* copy = <char*>memcpy(block_at(parser, offset), text, length)
-    copy[length] = 0
     constant.second = length
     constant.value = <u64>text_hash(<const char*>text, length) << 32 | offset
-    return offset + length + 1
+    (<char*>memmove(block_at(parser, offset), text, length))[length] = 0
 
 
 cdef void require_version(Parser* parser, u8 tag, u32 major) noexcept nogil:
@@ -74,9 +71,8 @@ cdef void read_rare_constant(Parser* parser, Constant* constant) noexcept nogil:
 
 cdef void read_constants(Parser* parser, u32 count) noexcept nogil:
     cdef u32 table = reserve_space(parser, count * sizeof(Constant))
-    # No text takes more room here than in the file. What is left over is given back.
-    cdef u32 texts = reserve_space(parser, parser.end - parser.position)
-    cdef Constant* constants = <Constant*>memset(block_at(parser, table), 0, texts - table)
+    cdef Constant* constants = <Constant*>memset(
+        block_at(parser, table), 0, count * sizeof(Constant))
     cdef Constant* constant
     cdef u32 index = 1
     cdef u8 tag
@@ -87,7 +83,7 @@ cdef void read_constants(Parser* parser, u32 count) noexcept nogil:
         tag = next_u8(parser)
         constant.tag = tag
         if tag == CONSTANT_UTF8:
-            texts = read_text(parser, constant, texts)
+            read_text(parser, constant)
         elif CONSTANT_FIELD <= tag <= CONSTANT_NAME_AND_TYPE:
             constant.first = next_u16(parser)
             constant.second = next_u16(parser)
@@ -102,8 +98,8 @@ cdef void read_constants(Parser* parser, u32 count) noexcept nogil:
         else:
             read_rare_constant(parser, constant)
         index += 1
-    parser.file.size = align_up(texts, 8)
-    memset(block_at(parser, texts), 0, parser.file.size - texts)
+        if tag != CONSTANT_UTF8:
+            parser.file.resolvable_count = index
 
 
 cdef void check_index(Parser* parser, u32 index, u8 tag) noexcept nogil:

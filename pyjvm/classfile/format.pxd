@@ -116,7 +116,8 @@ cdef extern from "format.gen.h" nogil:
 
     ctypedef struct ClassFile:
         u32 size  # of the whole block
-        Span bytes  # the class file as it was given
+        Span bytes  # the class file, but that each text has moved back by a byte, for its NUL
+        u64 digest[2]  # of the class file as it was given
         u16 major
         u16 minor
         u16 access
@@ -125,6 +126,7 @@ cdef extern from "format.gen.h" nogil:
         u16 source_file  # a text constant, or 0
         u16 nest_host  # a class constant, or 0
         u16 constant_count
+        u16 resolvable_count  # the constants from this one on are all texts
         u16 interface_count
         u16 field_count
         u16 method_count

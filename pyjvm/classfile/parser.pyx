@@ -4,6 +4,7 @@ from libc.setjmp cimport setjmp
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset, strcmp
 
+from pyjvm.cache.digest cimport Digest, digest_of
 from pyjvm.classfile.class_attributes cimport parse_class_attributes
 from pyjvm.classfile.constants cimport parse_constant_pool
 from pyjvm.classfile.format cimport ACC_INTERFACE, CONSTANT_CLASS, class_name_at
@@ -19,7 +20,7 @@ from pyjvm.system.types cimport u16
 
 cdef enum:
     MAX_FILE_SIZE = 1 << 30  # so that offsets in the block fit in 32 bits
-    USUAL_GROWTH = 4  # a block rarely needs more than this many times the class file's size
+    USUAL_GROWTH = 3  # a block rarely needs more than this many times the class file's size
 
 
 cdef void check_version(Parser* parser, bint allows_preview) noexcept nogil:
@@ -107,6 +108,8 @@ cdef void start_block(Parser* parser, const u8* data, size_t size) noexcept nogi
     parser.file.bytes.offset = parser.position
     parser.file.bytes.length = size
     memcpy(block_at(parser, parser.position), data, size)
+    cdef Digest digest = digest_of(Digest(0, 0), data, size)
+    parser.file.digest[0], parser.file.digest[1] = digest.low, digest.high
 
 
 cdef bint try_parsing(Parser* parser, const u8* data, size_t size, int flags) noexcept nogil:

@@ -14,7 +14,7 @@ from operation_table cimport (
 
 from pyjvm.classfile.format cimport (
     ACC_ABSTRACT, ACC_FINAL, ACC_INTERFACE, ACC_PRIVATE, ACC_STATIC, ACC_SYNCHRONIZED,
-    ACC_VOLATILE, ClassFile, constant_at, file_at, member_descriptor_at, member_name_at, read_u16,
+    ACC_VOLATILE, ClassFile, constant_at, file_at, read_u16,
 )
 from pyjvm.heap.layout cimport compress, expand
 from pyjvm.interpreter.entries cimport bytecode_of, step_of
@@ -24,7 +24,7 @@ from pyjvm.interpreter.slow_path cimport slot
 from pyjvm.runtime.calls cimport dispatch
 from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.dynamic cimport link_call_site, link_polymorphic_call
-from pyjvm.runtime.members cimport find_field, offset_of
+from pyjvm.runtime.members cimport Wanted, find_wanted_field, offset_of, wanted_at
 from pyjvm.runtime.model cimport (
     CallProfile, Class, LinkedCall, class_of, header_of, hidden_word, is_subtype,
 )
@@ -92,9 +92,8 @@ cdef Field* field_returned_by(const Method* method) noexcept nogil:
     cdef u32 index = read_u16(code + 2)
     if constant_at(file, index).first != file.this_class:
         return NULL
-    cdef Field* field = find_field(
-        method.owner, member_name_at(file, index), member_descriptor_at(file, index)
-    )
+    cdef Wanted wanted = wanted_at(file, index)
+    cdef Field* field = find_wanted_field(method.owner, &wanted)
     if field == NULL or field.owner != method.owner or field.type != method.result:
         return NULL
     return NULL if field.access & ACC_STATIC or acts_as_volatile(field) else field

@@ -13,7 +13,7 @@ from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_NATIVE, ACC_STATIC, ACC_SY
 from pyjvm.heap.layout cimport Object
 from pyjvm.interpreter.call_sites cimport find_intrinsic
 from pyjvm.interpreter.liveness cimport trace_live_slots
-from pyjvm.interpreter.loop cimport assign_handler, run_frames
+from pyjvm.interpreter.loop cimport choose_handler, loop_handlers, run_frames
 from pyjvm.interpreter.purging cimport purge_call_sites
 from pyjvm.interpreter.register_code cimport MODE_LEADER, switch_table, translate
 from pyjvm.runtime.calls cimport call_from_compiled, has_stack_for
@@ -43,7 +43,6 @@ cdef void prepare_instruction(
     pc.b = step.b if counts else step.b * sizeof(Value)
     pc.c = (step.c - index) * sizeof(Instruction) if kind == KIND_BRANCH else step.c * sizeof(Value)
     pc.k = <i64>switch_table(source, step) if kind == KIND_SWITCH else step.k
-    assign_handler(pc)
 
 
 cdef const RegisterCode* register_code_of(Method* method, Arena* arena) noexcept nogil:
@@ -63,11 +62,13 @@ cdef const RegisterCode* register_code_of(Method* method, Arena* arena) noexcept
 cdef public void prepare_code(
     Code* code, Method* method, const RegisterCode* source
 ) noexcept nogil:
+    cdef const void** handlers = loop_handlers()
     cdef u32 i
     code.method = method
     code.source = source
     for i in range(source.count):
         prepare_instruction(&code.instructions[i], source, i)
+        choose_handler(&code.instructions[i], handlers)
     code.instructions[0].b = (source.frame_slots + source.outgoing_slots) * sizeof(Value)
     code.instructions[0].k = <i64>code
 

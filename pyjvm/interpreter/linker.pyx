@@ -2,8 +2,8 @@
 
 from bytecodes cimport BC_NEWARRAY
 from operation_table cimport (
-    LINK_ARRAY_CLASS, LINK_CLASS, LINK_CONSTANT, LINK_FIELD, LINK_METHOD, LINK_NEW, LINK_STATIC,
-    OPERATIONS, OP_getfield_Z, OP_getfield_Z_volatile,
+    LINK_ARRAY_CLASS, LINK_CLASS, LINK_CONSTANT, LINK_FIELD, LINK_METHOD, LINK_NEW, LINK_NONE,
+    LINK_STATIC, OPERATIONS, OP_getfield_Z, OP_getfield_Z_volatile,
 )
 
 from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_INTERFACE, ACC_VOLATILE
@@ -92,7 +92,14 @@ cdef void link_class_operand(
     linked.k = <i64>cls
 
 
-cdef public void link_instruction(Thread* thread, Code* code, Instruction* pc) noexcept nogil:
+cdef void mark_reached(Code* code, Instruction* pc) noexcept nogil:
+    """No operand changes, so threads that race here write the same, and need no lock."""
+    store_release(&pc.state, LINKED)
+    assign_handler(pc)
+    code.links += 1
+
+
+cdef void link_operand(Thread* thread, Code* code, Instruction* pc) noexcept nogil:
     cdef const Step* step = step_of(code, pc)
     cdef int link = OPERATIONS[step.op].link
     cdef Instruction seen = pc[0], linked = pc[0]
@@ -109,3 +116,10 @@ cdef public void link_instruction(Thread* thread, Code* code, Instruction* pc) n
         link_call(thread, code.method, step, &linked)
     if not thread.pending:
         rewrite_instruction(thread.vm, code, pc, &seen, &linked)
+
+
+cdef public void link_instruction(Thread* thread, Code* code, Instruction* pc) noexcept nogil:
+    if OPERATIONS[step_of(code, pc).op].link == LINK_NONE:
+        mark_reached(code, pc)
+    else:
+        link_operand(thread, code, pc)

@@ -5,15 +5,12 @@ accumulators. The labels and jumps are C macros, since Cython has none, so it se
 code here where there is a web of cases. The build appends the cases to the last function.
 """
 
-from operation_table cimport MODES, OP_loop
+from operation_table cimport OP_loop
 
 from pyjvm.heap.layout cimport Object, Value, expand
-from pyjvm.interpreter.register_code cimport MODE_VARIANT
+from pyjvm.interpreter.loop cimport variant_of
 from pyjvm.interpreter.slow_path cimport accumulator_for, slot, take_slow_path
-from pyjvm.runtime.model cimport (
-    BARRIER, UNLINKED, Class, Code, Instruction, Method, Thread, header_of,
-)
-from pyjvm.system.atomics cimport store_pointer
+from pyjvm.runtime.model cimport Class, Code, Instruction, Method, Thread, header_of
 from pyjvm.system.types cimport i32, i64, u32, u64
 
 include "loop_declarations.pxi"
@@ -24,7 +21,13 @@ cdef extern from "loop_labels.h" nogil:
     #define JUMP_IF(condition, name) if (UNLIKELY(condition)) goto name
     #define REQUIRE(condition) JUMP_IF(!(condition), slow)
     #define JUMP_TO(address) goto *(address)
+    /* The linker publishes the handler after the operands. x86 keeps loads in order by itself, and
+     * there a plain load becomes part of the jump. */
+    #if defined(__x86_64__)
     #define DISPATCH(pc) JUMP_TO((pc)->handler)
+    #else
+    #define DISPATCH(pc) JUMP_TO(load_acquire(&(pc)->handler))
+    #endif
     /* The empty asm keeps a real branch, which the processor can predict. */
     #define BRANCH(condition, pc) \\
         if (condition) { pc = (Instruction *)((char *)pc + pc->c); __asm__(""); DISPATCH(pc); } \\
@@ -39,14 +42,6 @@ cdef extern from "loop_labels.h" nogil:
     void DISPATCH(Instruction* pc)
     void BRANCH(bint condition, Instruction* pc)
     const void** HANDLERS "(const void **)HANDLERS"()
-
-cdef enum:
-    SLOW_HANDLER = -2
-    BARRIER_HANDLER = -1
-
-
-cdef inline int variant_of(const Instruction* pc) noexcept nogil:
-    return pc.op * MODES + (pc.mode & MODE_VARIANT)
 
 
 cdef Instruction* slow_path(Thread* thread, Value* fp, Instruction* pc) noexcept nogil:
@@ -65,13 +60,8 @@ cdef public void run_frames(
     run(thread, oldest, fp, pc)
 
 
-cdef public void assign_handler(Instruction* pc) noexcept nogil:
-    cdef int index = variant_of(pc)
-    if pc.state == UNLINKED:
-        index = SLOW_HANDLER
-    elif pc.state == BARRIER:
-        index = BARRIER_HANDLER
-    store_pointer(&pc.handler, <void*>run(NULL, NULL, NULL, NULL)[index])
+cdef public const void** loop_handlers() noexcept nogil:
+    return run(NULL, NULL, NULL, NULL)
 
 
 cdef const void** run(Thread* thread, Value* oldest, Value* fp, Instruction* pc) noexcept nogil:

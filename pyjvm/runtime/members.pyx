@@ -5,18 +5,13 @@ from libc.string cimport strcmp, strlen
 from pyjvm.classfile.format cimport ACC_ABSTRACT
 from pyjvm.heap.layout cimport expand, field_address, load_reference
 from pyjvm.runtime.loading.hierarchy cimport is_interface
-from pyjvm.runtime.loading.state cimport ClassLinkage, linkage_of
+from pyjvm.runtime.loading.state cimport ClassLinkage, MethodSlot, key_tag, linkage_of
 from pyjvm.runtime.model cimport class_of, is_subtype, static_base, store_reference
 from pyjvm.system.containers cimport text_hash, vector_append, vector_release, vector_remove
 from pyjvm.system.memory cimport fatal
 
-cdef struct Wanted:
-    const char* name
-    const char* descriptor  # NULL for any, and then there is no key
-    u32 key
 
-
-cdef Wanted wanted_by(const char* name, const char* descriptor) noexcept nogil:
+cdef public Wanted wanted_by(const char* name, const char* descriptor) noexcept nogil:
     if descriptor == NULL:
         return Wanted(name, NULL, 0)
     cdef u32 key = member_key(
@@ -24,13 +19,18 @@ cdef Wanted wanted_by(const char* name, const char* descriptor) noexcept nogil:
     return Wanted(name, descriptor, key)
 
 
+cdef inline bint is_same_text(const char* first, const char* second) noexcept nogil:
+    """A class that refers to its own member uses the same constant."""
+    return first == second or strcmp(first, second) == 0
+
+
 cdef inline bint matches(
     const Wanted* wanted, u32 key, const char* name, const char* descriptor
 ) noexcept nogil:
     if wanted.descriptor == NULL:
         return name[0] == wanted.name[0] and strcmp(name, wanted.name) == 0
-    return (key == wanted.key and strcmp(name, wanted.name) == 0
-            and strcmp(descriptor, wanted.descriptor) == 0)
+    return (key == wanted.key and is_same_text(name, wanted.name)
+            and is_same_text(descriptor, wanted.descriptor))
 
 
 # ---- Methods
@@ -47,13 +47,16 @@ cdef Method* method_in(Class* cls, const Wanted* wanted) noexcept nogil:
     if wanted.descriptor == NULL or cls.method_count == 0:
         return method_by_name(cls, wanted)
     cdef ClassLinkage* linkage = linkage_of(cls)
-    cdef u32 slot = wanted.key
+    cdef u32 i = wanted.key
+    cdef MethodSlot slot = linkage.method_index[i & linkage.method_mask]
     cdef Method* method
-    while linkage.method_index[slot & linkage.method_mask]:
-        method = &cls.methods[linkage.method_index[slot & linkage.method_mask] - 1]
-        if matches(wanted, method.key, method.name, method.descriptor):
-            return method
-        slot += 1
+    while slot.number:
+        method = &cls.methods[slot.number - 1]
+        if slot.key_tag == key_tag(wanted.key):
+            if matches(wanted, method.key, method.name, method.descriptor):
+                return method
+        i += 1
+        slot = linkage.method_index[i & linkage.method_mask]
     return NULL
 
 
@@ -111,19 +114,16 @@ cdef Method* superinterface_method(Class* cls, const Wanted* wanted) noexcept no
     return chosen
 
 
-cdef public Method* find_method(
-    Class* cls, const char* name, const char* descriptor
-) noexcept nogil:
-    cdef Wanted wanted = wanted_by(name, descriptor)
+cdef public Method* find_wanted_method(Class* cls, const Wanted* wanted) noexcept nogil:
     cdef Class* ancestor = cls
     cdef Method* method
     while ancestor:
-        method = method_in(ancestor, &wanted)
+        method = method_in(ancestor, wanted)
         if method and (ancestor == cls or not is_interface(cls)
                        or method.access & (ACC_PUBLIC | ACC_STATIC) == ACC_PUBLIC):
             return method
         ancestor = ancestor.superclass
-    return superinterface_method(cls, &wanted)
+    return superinterface_method(cls, wanted)
 
 
 # ---- Fields
@@ -152,13 +152,12 @@ cdef Field* superinterface_field(Class* cls, const Wanted* wanted) noexcept nogi
     return NULL
 
 
-cdef public Field* find_field(Class* cls, const char* name, const char* descriptor) noexcept nogil:
-    cdef Wanted wanted = wanted_by(name, descriptor)
+cdef public Field* find_wanted_field(Class* cls, const Wanted* wanted) noexcept nogil:
     cdef Field* field = NULL
     while cls and field == NULL:
-        field = field_in(cls, &wanted)
+        field = field_in(cls, wanted)
         if field == NULL:
-            field = superinterface_field(cls, &wanted)
+            field = superinterface_field(cls, wanted)
         cls = cls.superclass
     return field
 

@@ -17,7 +17,9 @@ from pyjvm.runtime.failures cimport repeat_failure, settle_constant
 from pyjvm.runtime.loading.constraints cimport constrain_descriptor
 from pyjvm.runtime.loading.hierarchy cimport is_interface
 from pyjvm.runtime.loading.state cimport is_boot
-from pyjvm.runtime.members cimport declared_method, find_field, find_method
+from pyjvm.runtime.members cimport (
+    Wanted, declared_method, find_wanted_field, find_wanted_method, wanted_at, wanted_by,
+)
 from pyjvm.runtime.model cimport is_subtype
 from pyjvm.runtime.strings cimport intern_text
 from pyjvm.system.atomics cimport load_pointer, store_pointer
@@ -70,19 +72,23 @@ cdef bint constrain_field(Thread* thread, Class* user, Field* field) noexcept no
     return False
 
 
-cdef public Field* resolve_field_named(
-    Thread* thread, Class* user, Class* owner, const char* name, const char* descriptor
-) noexcept nogil:
-    cdef Field* field = find_field(owner, name, descriptor)
+cdef Field* look_up_field(Thread* thread, Class* user, Class* owner, Wanted wanted) noexcept nogil:
+    cdef Field* field = find_wanted_field(owner, &wanted)
     if field == NULL:
         throw_new(
             thread, "java/lang/NoSuchFieldError", "Class %N does not have member field '%T %s'",
-            owner.name, descriptor, name)
+            owner.name, wanted.descriptor, wanted.name)
         return NULL
     if user and not (check_field_access(thread, user, owner, field)
                      and constrain_field(thread, user, field)):
         return NULL
     return field
+
+
+cdef public Field* resolve_field_named(
+    Thread* thread, Class* user, Class* owner, const char* name, const char* descriptor
+) noexcept nogil:
+    return look_up_field(thread, user, owner, wanted_by(name, descriptor))
 
 
 cdef const char* static_word(bint is_static) noexcept nogil:
@@ -117,9 +123,7 @@ cdef public Field* resolve_field(
         return NULL
     cdef Field* field = <Field*>load_pointer(&cls.resolved[index])
     if field == NULL:
-        field = resolve_field_named(
-            thread, cls, owner, member_name_at(cls.file, index),
-            member_descriptor_at(cls.file, index))
+        field = look_up_field(thread, cls, owner, wanted_at(cls.file, index))
         if field == NULL:
             return NULL
         store_pointer(&cls.resolved[index], field)
@@ -174,13 +178,15 @@ cdef bint constrain_method(
 
 
 cdef Method* look_up_method(
-    Thread* thread, Class* user, Class* owner, const char* name, const char* descriptor
+    Thread* thread, Class* user, Class* owner, Wanted wanted
 ) noexcept nogil:
-    cdef Method* method = find_method(owner, name, descriptor)
+    cdef Method* method = find_wanted_method(owner, &wanted)
     if method == NULL:
-        method = polymorphic_method(owner, name)
+        method = polymorphic_method(owner, wanted.name)
     if method == NULL:
-        throw_new(thread, "java/lang/NoSuchMethodError", "'%S'", owner.name, name, descriptor)
+        throw_new(
+            thread, "java/lang/NoSuchMethodError", "'%S'",
+            owner.name, wanted.name, wanted.descriptor)
         return NULL
     if user and not (check_method_access(thread, user, owner, method)
                      and constrain_method(thread, user, owner, method)):
@@ -256,7 +262,7 @@ cdef public Method* resolve_method_named(
 ) noexcept nogil:
     if not check_owner_kind(thread, owner, bytecode):
         return NULL
-    cdef Method* method = look_up_method(thread, user, owner, name, descriptor)
+    cdef Method* method = look_up_method(thread, user, owner, wanted_by(name, descriptor))
     return link_call(thread, user, owner, method, bytecode) if method else NULL
 
 
@@ -264,8 +270,6 @@ cdef public Method* resolve_method(
     Thread* thread, Class* user, u32 index, int bytecode
 ) noexcept nogil:
     cdef const Constant* reference = constant_at(user.file, index)
-    cdef const char* name = member_name_at(user.file, index)
-    cdef const char* descriptor = member_descriptor_at(user.file, index)
     cdef Class* owner = resolve_class(thread, user, reference.first)
     if owner == NULL or not check_owner_kind(thread, owner, bytecode):
         return NULL
@@ -273,11 +277,12 @@ cdef public Method* resolve_method(
     if is_interface(owner) != (reference.tag == CONSTANT_INTERFACE_METHOD):
         throw_new(
             thread, INCOMPATIBLE, "Method '%S' must be %s constant",
-            owner.name, name, descriptor, kind)
+            owner.name, member_name_at(user.file, index), member_descriptor_at(user.file, index),
+            kind)
         return NULL
     cdef Method* method = <Method*>load_pointer(&user.resolved[index])
     if method == NULL:
-        method = look_up_method(thread, user, owner, name, descriptor)
+        method = look_up_method(thread, user, owner, wanted_at(user.file, index))
         if method == NULL:
             return NULL
         store_pointer(&user.resolved[index], method)

@@ -6,7 +6,8 @@ from libc.string cimport strcmp
 from pyjvm.cache.archives cimport RecordKey, add_record, find_record
 from pyjvm.classfile.format cimport ACC_INTERFACE, ACC_PROTECTED, text_at
 from pyjvm.classfile.verifier.interface cimport (
-    ANSWER_FAILED, ANSWER_INTERFACE, ANSWER_NO, ANSWER_YES, Answer, Hierarchy, Verdict, check_types,
+    ANSWER_FAILED, ANSWER_INTERFACE, ANSWER_NO, ANSWER_UNRELATED, ANSWER_YES, Answer, Hierarchy,
+    Verdict, check_types,
 )
 from pyjvm.classfile.verifier.transcripts cimport Recorder, end_recording, replay, start_recording
 from pyjvm.classfile.versions cimport JAVA_6
@@ -73,7 +74,7 @@ cdef Answer is_protected(
 ) noexcept nogil:
     cdef Class* cls = (<LoadingHierarchy*>hierarchy).cls
     if not has_superclass_named(cls, owner):
-        return ANSWER_NO
+        return ANSWER_UNRELATED
     cdef Class* superclass = class_named(hierarchy, owner)
     if superclass == NULL:
         return ANSWER_FAILED

@@ -51,7 +51,7 @@ cdef public u64 class_fingerprint(Class* cls) noexcept nogil:
     traits[5] = cls.depth
     key = extend_key(0, traits, sizeof(traits))
     if cls.file:
-        key = extend_key(key, file_at(cls.file, cls.file.bytes.offset), cls.file.bytes.length)
+        key = extend_key(key, cls.file.digest, sizeof(cls.file.digest))
     cls.tiering = <void*>key
     return key
 

@@ -12,6 +12,7 @@ cdef public enum Answer:
     ANSWER_NO
     ANSWER_YES
     ANSWER_INTERFACE
+    ANSWER_UNRELATED
 
 cdef struct Hierarchy:
     const char* own_name  # what the class calls itself: not the file's name, if it is hidden
@@ -19,8 +20,8 @@ cdef struct Hierarchy:
     # `source` is a subclass of it. Neither is an array; a NULL `source` is not a subclass.
     Answer (*is_superclass)(
         Hierarchy* hierarchy, const char* target, const char* source) noexcept nogil
-    # Whether `owner` is a superclass of the class, and finds a protected field or method that is
-    # declared in another run-time package.
+    # ANSWER_UNRELATED if no superclass of the class is named `owner`. Otherwise, whether that one
+    # finds a protected field or method that is declared in another run-time package.
     Answer (*is_protected)(
         Hierarchy* hierarchy, const char* owner, const char* name,
         const char* descriptor) noexcept nogil

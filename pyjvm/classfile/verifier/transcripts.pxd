@@ -1,4 +1,7 @@
-"""What a verification asked and was told. The same answers would give the same verdict again."""
+"""What a verification asked and was told. The same answers would give the same verdict again.
+
+It leaves out what the names of the class's superclasses settle, so those must be the same too.
+"""
 
 from pyjvm.classfile.verifier.interface cimport Answer, Hierarchy
 from pyjvm.system.buffer cimport Buffer

@@ -2,7 +2,9 @@
 
 from libc.string cimport strlen
 
-from pyjvm.classfile.verifier.interface cimport ANSWER_FAILED, ANSWER_NO, ANSWER_YES
+from pyjvm.classfile.verifier.interface cimport (
+    ANSWER_FAILED, ANSWER_NO, ANSWER_UNRELATED, ANSWER_YES,
+)
 from pyjvm.system.buffer cimport buffer_append, buffer_u8, empty_buffer
 from pyjvm.system.types cimport u8, u32
 
@@ -54,7 +56,7 @@ cdef Answer record_is_protected(
     cdef const char* texts[3]
     texts[0], texts[1], texts[2] = owner, name, descriptor
     cdef Answer answer = recorder.source.is_protected(recorder.source, owner, name, descriptor)
-    return note(recorder, IS_PROTECTED, answer, texts)
+    return answer if answer == ANSWER_UNRELATED else note(recorder, IS_PROTECTED, answer, texts)
 
 
 cdef public void start_recording(Recorder* recorder, Hierarchy* source) noexcept nogil:

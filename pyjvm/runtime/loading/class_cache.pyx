@@ -1,6 +1,7 @@
 """The keys of a class file's records, and parsing through the cache."""
 
 from libc.stdlib cimport free
+from libc.string cimport strlen
 
 from pyjvm.cache.archives cimport (
     add_record, derived_key, find_record, flush_archives, new_archives, open_archive,
@@ -69,7 +70,12 @@ cdef public void release_parsed(const ParsedClass* parsed) noexcept nogil:
 
 
 cdef public RecordKey verification_key(const Class* cls) noexcept nogil:
-    return derived_key(linkage_of(cls).parsed.key, VERIFICATION)
+    """A transcript holds only for superclasses with the same names."""
+    cdef RecordKey key = derived_key(linkage_of(cls).parsed.key, VERIFICATION)
+    while key.archive and cls.superclass:
+        cls = cls.superclass
+        key.digest = digest_of(key.digest, cls.name, strlen(cls.name))
+    return key
 
 
 cdef public RecordKey translation_key(const Method* method) noexcept nogil:

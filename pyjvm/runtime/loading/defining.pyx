@@ -109,7 +109,8 @@ cdef bint derive(
     cdef bint marks_count = cls.loader.trusted or definition.is_trusted
     make_fields(cls, marks_count)
     make_methods(thread.vm, cls, marks_count)
-    cls.resolved = <void**>arena_allocate(&cls.loader.arena, file.constant_count * sizeof(void*))
+    cls.resolved = <void**>arena_allocate(
+        &cls.loader.arena, file.resolvable_count * sizeof(void*))
     cls.resolved[file.this_class] = cls
     return trusted or check_final_methods(thread, cls)
 

@@ -9,7 +9,7 @@ from pyjvm.heap.layout cimport expand
 from pyjvm.runtime.access cimport check_supertype_access, same_package
 from pyjvm.runtime.classes cimport load_class
 from pyjvm.runtime.exceptions cimport INCOMPATIBLE, throw_new
-from pyjvm.runtime.loading.state cimport linkage_of
+from pyjvm.runtime.loading.state cimport key_bit, linkage_of
 from pyjvm.runtime.members cimport is_overridable, matching_method, may_be_overridden_from
 from pyjvm.runtime.model cimport DISPLAY_DEPTH, Method
 from pyjvm.runtime.modules cimport module_of, package_of
@@ -159,7 +159,7 @@ cdef public bint derive_supertypes(Thread* thread, Class* cls) noexcept nogil:
 cdef Method* overridden_final(Method* method) noexcept nogil:
     cdef Class* ancestor = method.owner.superclass
     cdef Method* other
-    while ancestor:
+    while ancestor and linkage_of(ancestor).final_methods & key_bit(method.key):
         other = matching_method(ancestor, method)
         if other and may_be_overridden_from(other, method.owner):
             if other.access & ACC_FINAL:

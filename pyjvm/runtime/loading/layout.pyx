@@ -8,8 +8,8 @@ because the JDK tells the statics of a class apart by offset alone.
 from libc.string cimport memcpy, strcmp, strlen, strncmp
 
 from pyjvm.classfile.format cimport (
-    ACC_ABSTRACT, ACC_STATIC, MARK_HIDDEN, ClassFile, FieldInfo, MethodInfo, field_info_at,
-    method_info_at, skip_type, text_at, text_hash_at, type_code,
+    ACC_ABSTRACT, ACC_FINAL, ACC_STATIC, MARK_HIDDEN, ClassFile, FieldInfo, MethodInfo,
+    field_info_at, method_info_at, skip_type, text_at, text_hash_at, type_code,
 )
 from pyjvm.heap.layout cimport (
     ARRAY_DATA, SHAPE_FINAL, SHAPE_INSTANCE, SHAPE_PHANTOM, SHAPE_SLOW, SHAPE_SOFT, SHAPE_WEAK,
@@ -17,11 +17,13 @@ from pyjvm.heap.layout cimport (
 )
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.loading.hierarchy cimport is_interface
-from pyjvm.runtime.loading.state cimport ClassLinkage, is_boot, linkage_of
+from pyjvm.runtime.loading.state cimport (
+    ClassLinkage, MethodSlot, is_boot, key_bit, key_tag, linkage_of,
+)
 from pyjvm.runtime.members cimport declared_method, member_key
 from pyjvm.runtime.model cimport HIDDEN_REFERENCE, HIDDEN_WORD, Field, Method
 from pyjvm.system.memory cimport align_up, arena_allocate
-from pyjvm.system.types cimport u8, u16
+from pyjvm.system.types cimport u8
 
 cdef enum:
     REFERENCE_SIZE = 4
@@ -203,12 +205,14 @@ cdef void index_methods(Class* cls) noexcept nogil:
     while capacity < 2U * cls.method_count:
         capacity *= 2
     linkage.method_mask = capacity - 1
-    linkage.method_index = <u16*>arena_allocate(&cls.loader.arena, capacity * sizeof(u16))
+    linkage.method_index = <MethodSlot*>arena_allocate(
+        &cls.loader.arena, capacity * sizeof(MethodSlot))
     for i in range(cls.method_count):
         slot = cls.methods[i].key
-        while linkage.method_index[slot & linkage.method_mask]:
+        while linkage.method_index[slot & linkage.method_mask].number:
             slot += 1
-        linkage.method_index[slot & linkage.method_mask] = i + 1
+        linkage.method_index[slot & linkage.method_mask] = MethodSlot(
+            key_tag(cls.methods[i].key), i + 1)
 
 
 cdef bint has_finalizer(VM* vm, Class* cls) noexcept nogil:
@@ -224,6 +228,8 @@ cdef public void make_methods(VM* vm, Class* cls, bint marks_count) noexcept nog
     cdef int i
     cls.method_count = cls.file.method_count
     cls.methods = <Method*>arena_allocate(&cls.loader.arena, cls.method_count * sizeof(Method))
+    if cls.superclass:
+        linkage_of(cls).final_methods = linkage_of(cls.superclass).final_methods
     for i in range(cls.method_count):
         method = &cls.methods[i]
         fill_method(vm, method, cls, method_info_at(cls.file, i))
@@ -232,6 +238,8 @@ cdef public void make_methods(VM* vm, Class* cls, bint marks_count) noexcept nog
             method.marks |= MARK_HIDDEN
         if is_interface(cls) and not method.access & (ACC_ABSTRACT | ACC_STATIC):
             linkage_of(cls).declares_defaults = True
+        if method.access & (ACC_FINAL | ACC_STATIC) == ACC_FINAL:
+            linkage_of(cls).final_methods |= key_bit(method.key)
     index_methods(cls)
     cls.has_finalizer = has_finalizer(vm, cls)
     if cls.has_finalizer:

@@ -63,10 +63,15 @@ cdef struct Failure:
     u64 key
     Object* error
 
+cdef struct MethodSlot:
+    u16 key_tag
+    u16 number  # the position in Class.methods, plus 1; 0 if the slot is free
+
 cdef struct ClassLinkage:
     ParsedClass parsed
-    u16* method_index  # by Method.key and open addressing: a position in Class.methods, plus 1
+    MethodSlot* method_index  # by Method.key and open addressing
     u32 method_mask
+    u64 final_methods  # the key_bit of each final method of the class and its superclasses
     bint declares_defaults  # an interface with a method that is neither abstract nor static
     bint inherits_defaults  # some superinterface declares one
     bint superinterfaces_ready  # spares a diamond of interfaces a visit for each path
@@ -102,6 +107,14 @@ cdef inline LoaderState* state_of(const Loader* loader) noexcept nogil:
 
 cdef inline ClassLinkage* linkage_of(const Class* cls) noexcept nogil:
     return <ClassLinkage*>cls.linking
+
+
+cdef inline u16 key_tag(u32 key) noexcept nogil:
+    return key >> 16
+
+
+cdef inline u64 key_bit(u32 key) noexcept nogil:
+    return 1ULL << (key >> 26)
 
 
 cdef inline bint is_boot(const Loader* loader) noexcept nogil:
