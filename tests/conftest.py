@@ -11,6 +11,9 @@ from tests.support.javac import Compilation
 from tests.support.reference import reference_home
 from tests.support.vms import TIERS, Command, hotspot_command, pyjvm_command
 
+# A compiler that went on after each of hundreds of runs would starve the tests that follow.
+os.environ["PYJVM_FINISH_COMPILES"] = "0"
+
 
 @pytest.fixture(scope="session")
 def jdk() -> Path:

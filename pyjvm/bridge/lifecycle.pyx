@@ -31,6 +31,7 @@ from pyjvm.system.ledger cimport ledger_slot, new_ledger
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.system.types cimport i64, u32
 from pyjvm.tiering.lifecycle cimport tiering_stop
+from pyjvm.tiering.spool cimport spool_warm_methods
 
 from _thread import _local
 
@@ -174,6 +175,7 @@ def freeze(Machine machine):
         tiering_stop(machine.vm)
         stop_the_world(crossing.thread)
         class_cache_flush(machine.vm)
+        spool_warm_methods(machine.vm, False)
         finish_java(&crossing)
     finally:
         leave_java(&crossing)

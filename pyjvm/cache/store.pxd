@@ -9,5 +9,9 @@ cdef extern from "<limits.h>":
 cdef extern bint open_store(char* folder) noexcept nogil
 # The contents, which the caller frees; NULL if the file is missing or damaged.
 cdef extern char* read_sealed(const char* folder, const char* name, size_t* size) noexcept nogil
+# Replaces the file, whole or not at all.
+cdef extern bint write_sealed(
+    const char* folder, const char* name, const char* contents, size_t size
+) noexcept nogil
 # Adds bytes to a key.
 cdef extern u64 extend_key(u64 key, const void* data, size_t size) noexcept nogil

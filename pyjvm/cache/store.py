@@ -4,6 +4,7 @@ A file ends with a checksum of its name and contents, and appears whole or not a
 """
 
 import os
+import threading
 from pathlib import Path
 
 CHECKSUM_MODULUS = 2**64 - 59
@@ -20,6 +21,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.changing = threading.Lock()  # for threads that read a file in order to replace it
 
     def read(self, name: str) -> bytes:
         """The contents; empty if the file is missing or damaged."""

@@ -1,11 +1,11 @@
-"""The store on disk, from the reader's side."""
+"""The store on disk, from inside a VM."""
 
-from libc.stdio cimport snprintf
+from libc.stdio cimport rename, snprintf
 from libc.stdlib cimport free
 from libc.string cimport memcpy, strchr, strlen
-from posix.fcntl cimport O_CLOEXEC, O_RDONLY, open
-from posix.stat cimport S_IRWXU, S_IWGRP, S_IWOTH, fstat, mkdir, stat, struct_stat
-from posix.unistd cimport close, geteuid, read
+from posix.fcntl cimport O_CLOEXEC, O_CREAT, O_RDONLY, O_TRUNC, O_WRONLY, open
+from posix.stat cimport S_IRUSR, S_IRWXU, S_IWGRP, S_IWOTH, S_IWUSR, fstat, mkdir, stat, struct_stat
+from posix.unistd cimport close, geteuid, getpid, read, unlink, write
 
 from pyjvm.system.memory cimport allocate
 
@@ -78,3 +78,22 @@ cdef public char* read_sealed(const char* folder, const char* name, size_t* size
         return contents
     free(contents)
     return NULL
+
+
+cdef public bint write_sealed(
+    const char* folder, const char* name, const char* contents, size_t size
+) noexcept nogil:
+    cdef char path[PATH_MAX]
+    cdef char partial[PATH_MAX]
+    cdef u64 seal = checksum(checksum(0, name, strlen(name)), contents, size)
+    snprintf(path, sizeof(path), "%s/%s", folder, name)
+    snprintf(partial, sizeof(partial), "%s.%d.partial", path, getpid())
+    cdef int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR)
+    cdef bint is_whole = (
+        write(descriptor, contents, size) == <ssize_t>size
+        and write(descriptor, &seal, sizeof(seal)) == sizeof(seal)
+    )
+    if close(descriptor) == 0 and is_whole and rename(partial, path) == 0:
+        return True
+    unlink(partial)
+    return False

@@ -33,9 +33,9 @@ class CompilerError(Exception):
 class Toolchain:
     """gcc, or anything that takes its options."""
 
-    def __init__(self, folder: Path) -> None:
-        self.command = shlex.split(os.environ.get("CC") or "cc")
-        self.output = folder / f"{os.getpid()}.output"
+    def __init__(self) -> None:
+        program, *options = shlex.split(os.environ.get("CC", "")) or ["cc"]
+        self.command = [str(Path(program).absolute()) if "/" in program else program, *options]
 
     def _run(self, *arguments: str, source: str = "") -> str:
         try:
@@ -60,12 +60,13 @@ class Toolchain:
         is_clang = "__clang__" in self._run("-dM", "-E", "-xc", "-")
         return FLAGS if is_clang else FLAGS + GCC_FLAGS
 
-    def build(self, name: str, source: str, optimizes_fully: bool = True) -> bytes:
+    def build(self, name: str, source: str, scratch: Path, optimizes_fully: bool = True) -> bytes:
         """The extension module for a source file."""
         level = "-O2" if optimizes_fully else "-Og"
         options = [level, *self.flags, f"-I{INCLUDE}", f"-DMODULE_NAME={name}"]
+        output = scratch / f"{name}.{os.getpid()}.output"
         try:
-            self._run(*options, "-xc", "-", "-o", str(self.output), source=source)
-            return self.output.read_bytes()
+            self._run(*options, "-xc", "-", "-o", str(output), source=source)
+            return output.read_bytes()
         finally:
-            self.output.unlink(missing_ok=True)
+            output.unlink(missing_ok=True)

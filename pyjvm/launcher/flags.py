@@ -42,7 +42,7 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "PrintEscapeAnalysis": (False, "print what became of each allocation in compiled code"),
     "ExtraPass": ("", "a Python file whose run(graph, facts) is one more pass of the compiler"),
     "DisabledPasses": ("", "the compiler's passes to leave out, with commas between"),
-    "FinishCompilesAfterExit": (True, "let the compiler go on for some seconds after exit"),
+    "FinishCompilesAfterExit": (True, "compile what was warm after exit, for the next run"),
     "ClassCacheSize": (512 * MB, "the most that cached classes take on disk; 0 caches none"),
     "PrintCompilation": (False, "print a line for each method that changes tier"),
     "PrintGC": (False, "print a line for each collection"),

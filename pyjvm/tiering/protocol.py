@@ -118,6 +118,8 @@ RECORDS = {
     "Observation": "u64 probe, u64 subject, u64 argument, u64 value",
     "Batch": "u64 offset, u64 size",
     "Reply": "u32 outcome, u32 length",  # followed by the reason for a refusal
+    # Precedes a request in the spool. Code that is newer than `looked_up` was not seen by the run.
+    "Ticket": "u64 fingerprint, u64 heat, u64 looked_up",
     "Fact": "u16 probe, u16 check, u32 subject, u64 argument, u64 value",
     # A method's entry in the cache is a run of these, newest first. Each is followed by its
     # facts, its failures, the words that describe its call sites and exits, and any remarks
@@ -134,4 +136,4 @@ def _layout(name: str) -> struct.Struct:
     return struct.Struct("<" + "".join(codes[f.split()[0]] for f in RECORDS[name].split(",")))
 
 
-REQUEST_HEADER, OBSERVATION, BATCH, REPLY, FACT, VARIANT = map(_layout, RECORDS)
+REQUEST_HEADER, OBSERVATION, BATCH, REPLY, TICKET, FACT, VARIANT = map(_layout, RECORDS)

@@ -43,7 +43,6 @@ cdef enum:
     # before all are done.
     BATCH_METHODS = 16
     BATCH_STEPS = 600
-    BATCHES_AFTER_EXIT = 12
     # A program that ends sooner starts no compiler.
     FIRST_WAIT_NANOS = 30000000
     STOP_WAIT_NANOS = 500000000
@@ -71,6 +70,10 @@ cdef inline Queue* queue_of(VM* vm) noexcept nogil:
 
 cdef inline bint is_closed(VM* vm) noexcept nogil:
     return tiering_of(vm).is_stopping or tiering_of(vm).has_no_compiler
+
+
+cdef public bint has_temporary_folder(VM* vm) noexcept nogil:
+    return queue_of(vm).has_temporary_folder
 
 
 cdef public void queue_start(VM* vm) noexcept nogil:
@@ -149,8 +152,7 @@ cdef void choose_batch(Compiler* compiler) noexcept nogil:
         history_of(waiting[i]).heat -= history_of(waiting[i]).heat // 4
 
 
-cdef bint submit_batch(Compiler* compiler) noexcept nogil:
-    """False if there was none to send, or nobody to send it to."""
+cdef void submit_batch(Compiler* compiler) noexcept nogil:
     cdef VM* vm = compiler.vm
     cdef Buffer requests = empty_buffer()
     cdef u32 i
@@ -161,9 +163,9 @@ cdef bint submit_batch(Compiler* compiler) noexcept nogil:
         lock_acquire(&tiering_of(vm).lock)
         write_request(vm, &requests, compiler.batch[i], history_of(compiler.batch[i]).osr_step)
         lock_release(&tiering_of(vm).lock)
-    cdef bint is_sent = compiler.batch_size and send_batch(&compiler.worker, &requests)
+    if compiler.batch_size:
+        send_batch(&compiler.worker, &requests)
     free(requests.data)
-    return is_sent
 
 
 cdef void conclude(Thread* thread, Method* method, int outcome, const char* reason) noexcept nogil:
@@ -231,14 +233,6 @@ cdef bint await_work(Thread* thread, Compiler* compiler, i64 not_before) noexcep
             tiering_of(thread.vm).has_no_compiler = True
 
 
-cdef void leave_to_worker(Compiler* compiler) noexcept nogil:
-    cdef int _
-    for _ in range(BATCHES_AFTER_EXIT if flag(compiler.vm, "FinishCompilesAfterExit") else 0):
-        if not submit_batch(compiler):
-            break
-    compiler.batch_size = 0
-
-
 cdef void* serve_queue(void* argument) noexcept nogil:
     cdef Compiler* compiler = <Compiler*>argument
     cdef VM* vm = compiler.vm
@@ -248,8 +242,6 @@ cdef void* serve_queue(void* argument) noexcept nogil:
     name_os_thread("pyjvm compiler")
     while await_work(thread, compiler, not_before):
         compile_batch(thread, compiler)
-    if compiler.worker.is_started and not (tiering.has_no_compiler or compiler.is_dismissed):
-        leave_to_worker(compiler)
     lock_acquire(&tiering.lock)
     release_worker(&compiler.worker)
     if not compiler.is_dismissed:

@@ -60,6 +60,7 @@ cdef enum:
     SMALL_CALLEE = 32
     LARGE_CALLEE = 500
     ALL_CALLEES = 8000
+    COUNT_PER_STEP = 2  # what the root must have counted, for a large callee to follow those
     MAX_OBJECTS = 250
     MAX_OBJECT_DEPTH = 6
     MAX_STABLE_LENGTH = 64
@@ -165,6 +166,8 @@ cdef void add_method(Snapshot* snapshot, u64 symbol, bint is_called_often) noexc
     if method == NULL or method.code == NULL or snapshot.steps > ALL_CALLEES:
         return
     cdef u32 count = source_of(method.code).count
+    if count_of((<Method*>snapshot.bodies.items[0]).code) < snapshot.steps * COUNT_PER_STEP:
+        is_called_often = False
     is_called_often |= marks_of(snapshot, method) & (MARK_FORCE_INLINE | MARK_LAMBDA_FORM)
     if count <= <u32>(LARGE_CALLEE if is_called_often else SMALL_CALLEE):
         if is_ready_to_compile(method) and is_new(&snapshot.bodies, method):

@@ -14,6 +14,8 @@ cdef struct Worker:
 cdef extern bint start_worker(
     VM* vm, Worker* worker, const char* folder, bint is_temporary
 ) noexcept nogil
+# Starts jit/finisher.py, and passes the spool's lock on to it.
+cdef extern void start_finisher(VM* vm, int lock) noexcept nogil
 cdef extern bint send_batch(Worker* worker, const Buffer* requests) noexcept nogil
 # Waits for the next Outcome; `reason` has LIMIT_REASON_SIZE bytes.
 # A worker that has gone has no compiler.

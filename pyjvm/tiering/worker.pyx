@@ -7,7 +7,7 @@ from posix.types cimport pid_t
 from posix.unistd cimport close, pwrite
 from posix.wait cimport waitpid
 
-from tiering_protocol cimport LIMIT_REASON_SIZE, OUTCOME_NO_COMPILER, Batch, Reply
+from tiering_protocol cimport BUILD_KEY, LIMIT_REASON_SIZE, OUTCOME_NO_COMPILER, Batch, Reply
 
 from pyjvm.runtime.flags cimport flag_text
 
@@ -34,9 +34,10 @@ cdef extern from "<spawn.h>" nogil:
 
 
 cdef bint spawn(
-    VM* vm, int channel, int batches, const char* folder, bint is_temporary
+    VM* vm, const char* module, const char* folder, const char* detail, int input, int output
 ) noexcept nogil:
-    cdef const char* words[8]
+    """Calls main(folder, detail) of a module, in a Python of its own."""
+    cdef const char* words[9]
     cdef Actions actions
     cdef pid_t pid = 0
     words[0] = flag_text(vm, "PythonExecutable")
@@ -45,15 +46,16 @@ cdef bint spawn(
     # It forks at once, so that Java never sees a child that it did not start.
     words[3] = (
         "import os, sys; os.fork() and os._exit(0); sys.path.append(os.path.dirname(sys.argv[1]));"
-        "from pyjvm.jit.worker import main; main(*sys.argv[2:])"
+        "__import__(sys.argv[2], fromlist=['main']).main(*sys.argv[3:])"
     )
     words[4] = flag_text(vm, "PackageDirectory")
-    words[5] = folder
-    words[6] = <const char*>"1" if is_temporary else <const char*>"0"
-    words[7] = NULL
+    words[5] = module
+    words[6] = folder
+    words[7] = detail
+    words[8] = NULL
     posix_spawn_file_actions_init(&actions)
-    posix_spawn_file_actions_adddup2(&actions, channel, 0)
-    posix_spawn_file_actions_adddup2(&actions, batches, 1)
+    posix_spawn_file_actions_adddup2(&actions, input, 0)
+    posix_spawn_file_actions_adddup2(&actions, output, 1)
     posix_spawn_file_actions_addopen(&actions, 2, "/dev/null", O_WRONLY, 0)
     cdef int error = posix_spawn(&pid, words[0], &actions, NULL, <char**>words, environ)
     posix_spawn_file_actions_destroy(&actions)
@@ -71,9 +73,16 @@ cdef public bint start_worker(
     worker.channel = ends[0]
     worker.batches = memfd_create("pyjvm-requests", MFD_CLOEXEC)
     worker.is_started = True
-    cdef bint is_running = spawn(vm, ends[1], worker.batches, folder, is_temporary)
+    cdef const char* detail = <const char*>"1" if is_temporary else <const char*>"0"
+    cdef bint is_running = spawn(vm, "pyjvm.jit.worker", folder, detail, ends[1], worker.batches)
     close(ends[1])
     return is_running
+
+
+cdef public void start_finisher(VM* vm, int lock) noexcept nogil:
+    cdef char build[20]
+    snprintf(build, sizeof(build), "%016lx", BUILD_KEY)
+    spawn(vm, "pyjvm.jit.finisher", flag_text(vm, "CacheDirectory"), build, lock, lock)
 
 
 cdef public bint send_batch(Worker* worker, const Buffer* requests) noexcept nogil:

@@ -27,8 +27,7 @@ AMBIENT_VARIABLES = {
 TIERS = {
     "loop": ("-Xint",),
     "stubs": ("-Xtemplate",),
-    # A compiler that went on after each of hundreds of runs would starve the tests that follow.
-    "mixed": ("-XX:-FinishCompilesAfterExit",),
+    "mixed": ("-Xmixed",),
     "batch": ("-Xbatch", "-XX:CompileThreshold=1000"),
 }
 

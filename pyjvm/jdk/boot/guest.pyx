@@ -15,6 +15,7 @@ from pyjvm.system.types cimport u32
 from pyjvm.template.stitcher cimport stubs_after_fork
 from pyjvm.tiering.lifecycle cimport tiering_after_fork, tiering_stop
 from pyjvm.tiering.modules cimport unload_modules
+from pyjvm.tiering.spool cimport spool_warm_methods
 
 cdef enum:
     RETRY_MICROS = 200
@@ -50,6 +51,7 @@ cdef public bint stop_guest(VM* vm, i64 deadline) noexcept nogil:
 cdef public void dismantle_guest(VM* vm) noexcept nogil:
     """The boot may have failed at any point."""
     if vm.tiering:
+        spool_warm_methods(vm, False)
         unload_modules(vm)
     if vm.libraries:
         libraries_stop(vm)

@@ -32,6 +32,7 @@ from pyjvm.system.memory cimport getpagesize
 from pyjvm.system.types cimport u8, u32
 from pyjvm.template.stitcher cimport stubs_start
 from pyjvm.tiering.lifecycle cimport tiering_start, tiering_stop
+from pyjvm.tiering.spool cimport spool_warm_methods
 
 cdef extern from * nogil:
     """
@@ -196,6 +197,7 @@ cdef public void halt_vm(Thread* thread, i32 status) noexcept nogil:
     stop_the_world(thread)
     if flag(thread.vm, "PrintClassHistogram"):
         print_class_histogram(thread.vm)
+    spool_warm_methods(thread.vm, state.ledger == NULL)
     state.halt(state.host, status)
 
 
