@@ -17,6 +17,13 @@
     ({ u64 bits_ = (compressed); __asm__("" : "+r"(bits_)); (Object *)(bits_ << REFERENCE_SHIFT); })
 
 #include "types.h"
+/* The usual hint means one time in ten, so code behind a row of checks would be taken for cold. */
+#undef LIKELY
+#undef UNLIKELY
+#define CHANCE(condition, probability) __builtin_expect_with_probability(!!(condition), 1, probability)
+#define LIKELY(condition) CHANCE(condition, 0.9999)
+#define UNLIKELY(condition) CHANCE(condition, 0.0001)
+
 #define DEFINE_PLACES(type) DEFINE_PLACE(static_##type, type) DEFINE_PLACE(element_##type, type)
 DEFINE_PLACES(u8) DEFINE_PLACES(i8) DEFINE_PLACES(u16) DEFINE_PLACES(i16) DEFINE_PLACES(u32)
 DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
@@ -103,6 +110,16 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
 #define IS_OVERRIDDEN(method) (*(volatile u8 *)&((Method *)(method))->overridden)
 #define STRING_UNIT(bytes, coder, index) \
     ((coder) ? RAW(u16, bytes, ARRAY_DATA + 2 * (u64)(u32)(index)) : (u8)ELEMENT(i8, bytes, index))
+
+/* The identity hash, or 0 if it is not in the header. */
+INLINE i32 header_hash(const Object *object) {
+    u32 word = LIKELY(object) ? *(const volatile u32 *)&object->word : 0;
+    return (word & WORD_STATE) == WORD_UNLOCKED ? word >> WORD_SHIFT : 0;
+}
+
+INLINE Method *downcall_target(Thread *t, const Object *entry_point) {
+    return (Method *)RAW(i64, entry_point, t->vm->known.native_entry);
+}
 
 /* For -XX:+DeoptimizeRandom: true one time in 256. */
 static __attribute__((noinline, unused)) int is_chosen(Thread *t) {

@@ -18,7 +18,7 @@ from pyjvm.interpreter.purging cimport purge_call_sites
 from pyjvm.interpreter.register_code cimport MODE_LEADER, switch_table, translate
 from pyjvm.runtime.calls cimport call_from_compiled, has_stack_for
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
-from pyjvm.runtime.frames cimport pop_anchor, push_anchor
+from pyjvm.runtime.frames cimport own_frame, pop_anchor, push_anchor, push_compiled_anchor
 from pyjvm.runtime.loading.class_cache cimport translation_key
 from pyjvm.runtime.model cimport LINKED, UNLINKED, Anchor, Library
 from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
@@ -26,7 +26,10 @@ from pyjvm.runtime.unloading cimport add_unload_hook
 from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer, store_pointer
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport Arena, arena_allocate
-from pyjvm.system.types cimport i64
+from pyjvm.system.types cimport i64, u64
+
+cdef enum:
+    REGISTER_ARGUMENTS = 5
 
 
 cdef void prepare_instruction(
@@ -113,6 +116,20 @@ cdef Resumed enter_native_body(Value* fp, Thread* thread, Method* method) noexce
     return resumed(fp, thread)
 
 
+cdef u64 call_native_body(Thread* thread, u64 a, u64 b, u64 c, u64 d, u64 e) noexcept nogil:
+    """A compiled_entry. The scan of the native stack finds the arguments."""
+    cdef Method* method = thread.callee
+    cdef u64[REGISTER_ARGUMENTS] arguments = [a, b, c, d, e]
+    cdef u64 result = 0
+    cdef Anchor anchor
+    push_compiled_anchor(thread, &anchor, own_frame())
+    anchor.native = method
+    if has_stack_for(thread, NULL):
+        result = method.native_body(thread, <Value*>arguments, method)
+    pop_anchor(thread, &anchor)
+    return result
+
+
 cdef Resumed enter_locked_native_body(Value* fp, Thread* thread, Method* method) noexcept nogil:
     cdef Object* locked = method.owner.shape.mirror if method.access & ACC_STATIC else fp.p
     cdef Anchor anchor
@@ -156,12 +173,14 @@ cdef void prepare(Thread* thread, Method* method) noexcept nogil:
         return
     elif method.native_body == NULL:
         thread.vm.hooks.bind_native(thread, method)
-    if not thread.pending:
-        store_pointer(
-            &method.frame_entry,
-            <void*>enter_locked_native_body if method.access & ACC_SYNCHRONIZED
-            else <void*>enter_native_body,
-        )
+    if thread.pending:
+        return
+    if method.access & ACC_SYNCHRONIZED:
+        store_pointer(&method.frame_entry, <void*>enter_locked_native_body)
+        return
+    store_pointer(&method.frame_entry, <void*>enter_native_body)
+    if method.argument_count <= REGISTER_ARGUMENTS:
+        store_pointer(&method.compiled_entry, <void*>call_native_body)
 
 
 cdef Resumed first_call(Value* fp, Thread* thread, Method* method) noexcept nogil:

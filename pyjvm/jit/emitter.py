@@ -113,7 +113,9 @@ class _Emitter:
             case ops.GOTO:
                 return self.jump(block, block.successors[0])
             case ops.BRANCH:
-                return f"if ({self.value(node.inputs[0])}) {targets[0]} else {targets[1]}"
+                test = self.value(node.inputs[0])
+                test = f"CHANCE({test}, {node.k / 100})" if node.k else test
+                return f"if ({test}) {targets[0]} else {targets[1]}"
             case ops.SWITCH:
                 labels = ["default", *(f"case {key.k}" for key in node.inputs[1:])]
                 cases = " ".join(map("{}: {}".format, labels, targets))

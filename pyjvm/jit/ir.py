@@ -110,7 +110,11 @@ NULL, FALSE, TRUE = number("L", 0), number("I", 0), number("I", 1)
 
 @dataclass(eq=False, slots=True)
 class Block:
-    """Its last node is a terminator. A branch goes to the first successor if its input holds."""
+    """Its last node is a terminator.
+
+    A branch goes to the first successor if its input holds. Its `k`, unless it is 0, is an estimate
+    of how often, in percent.
+    """
 
     phis: list[Node] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)

@@ -32,11 +32,11 @@ cdef bint enter_anchor(FrameCursor* cursor) noexcept nogil:
     cursor.anchor = anchor.previous
     if anchor.fp == NULL:
         cursor.native_frame = anchor.native_frame
-        return False
-    cursor.fp = anchor.fp
-    cursor.pc = anchor.pc
-    if anchor.pc == NULL:
-        move_to_caller(cursor)
+    else:
+        cursor.fp = anchor.fp
+        cursor.pc = anchor.pc
+        if anchor.pc == NULL:
+            move_to_caller(cursor)
     cursor.method = anchor.native
     cursor.bci = NATIVE_BCI
     return anchor.native != NULL
@@ -63,7 +63,7 @@ cdef public void trace_frames(Thread* thread, Tracer* tracer) noexcept nogil:
     cdef int i
     while cursor.anchor:
         anchor = cursor.anchor
-        if enter_anchor(&cursor):
+        if enter_anchor(&cursor) and anchor.fp:
             for i in range(anchor.native.argument_count):
                 tracer.visit(tracer, anchor.fp[i].p)
         while cursor.pc:

@@ -16,6 +16,7 @@ from pyjvm.tiering.deoptimization cimport replace_frame
 from pyjvm.tiering.log cimport log_compilation
 from pyjvm.tiering.prelinking cimport link_ahead
 from pyjvm.tiering.queue cimport compile_now, enqueue_method
+from pyjvm.tiering.receivers cimport sample_receiver
 from pyjvm.tiering.sampling cimport ensure_sampler
 from pyjvm.tiering.state cimport (
     BY_SAMPLING, BY_TRACE, Tiering, call_count, count_of, history_of, loop_hotness, method_hotness,
@@ -172,6 +173,7 @@ cdef public Instruction* review_frame(Thread* thread, Value* fp, Instruction* pc
     history.heat += thread.budget_granted
     if step == 0:
         call_count(vm, header_of(fp).caller)[0] += thread.budget_granted
+        sample_receiver(vm, fp)
     if history.installed == NULL and not (step and tiering.waits):
         review_method(thread, code.method)
     if step and tiering.detector != BY_TRACE:

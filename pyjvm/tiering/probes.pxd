@@ -11,6 +11,8 @@ cdef extern u64 method_fingerprint(Method* method) noexcept nogil
 cdef extern int breadth_of(const Instruction* pc) noexcept nogil
 # Whether it is linked, and waits for no class to be initialised.
 cdef extern bint is_settled(const Instruction* pc) noexcept nogil
+# What a virtual call selects for the class with that id, or NULL if that would take a search.
+cdef extern Method* known_target(Method* resolved, u32 receiver) noexcept nogil
 # The field of a linked access.
 cdef extern Field* field_of_step(Method* method, u32 index) noexcept nogil
 # NULL if no instance field is there.

@@ -17,7 +17,9 @@ from tiering_protocol cimport (
 )
 
 from pyjvm.cache.store cimport extend_key
-from pyjvm.classfile.format cimport ACC_FINAL, ACC_STATIC, file_at, member_name_at, read_u16
+from pyjvm.classfile.format cimport (
+    ACC_ABSTRACT, ACC_FINAL, ACC_INTERFACE, ACC_STATIC, file_at, member_name_at, read_u16,
+)
 from pyjvm.heap.layout cimport array_length, compress, expand, field_address, load_reference
 from pyjvm.interpreter.call_sites cimport acts_as_volatile
 from pyjvm.interpreter.entries cimport source_of
@@ -197,12 +199,20 @@ cdef u64 catch_class(Method* method, u32 handler) noexcept nogil:
     return compress(load_pointer(&method.owner.resolved[index])) if index else 0
 
 
+cdef public Method* known_target(Method* resolved, u32 receiver) noexcept nogil:
+    cdef Method* target = dispatch_lookup(resolved, receiver)
+    if target or load_acquire(&resolved.overridden) or resolved.access & ACC_ABSTRACT:
+        return target
+    cdef bint inherits = is_subtype(<Class*>expand(receiver), resolved.owner)
+    return resolved if inherits and not resolved.owner.access & ACC_INTERFACE else NULL
+
+
 cdef bint ask_method(int probe, Method* method, u64 argument, u64* answer) noexcept nogil:
     cdef bint has_code = load_pointer(&method.code) != NULL
     if probe == PROBE_METHOD_FINGERPRINT:
         answer[0] = method_fingerprint(method)
     elif probe == PROBE_TARGET:
-        answer[0] = <u64>dispatch_lookup(method, argument)
+        answer[0] = <u64>known_target(method, argument)
     elif probe == PROBE_GETTER_FIELD:
         if method.getter_offset == 0:
             return False

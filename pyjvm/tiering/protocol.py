@@ -44,6 +44,8 @@ class Probe(IntEnum):
     IS_VIRTUAL = auto()
     RESULT_TYPE = auto()
     PROFILE = auto()  # a receiver class; the argument is its rank over the step
+    PROFILE_SHARE = auto()  # likewise, its percentage of the calls, if enough were sampled
+    INTRINSIC = auto()  # the operation that stands in for the method
     CATCHES_ERRORS = auto()  # whether that handler names OutOfMemoryError or a superclass
     METHOD_TRAITS = auto()  # its marks over its access flags
     INSTANCE_SIZE = auto()

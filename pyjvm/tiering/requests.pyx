@@ -16,11 +16,12 @@ from tiering_protocol cimport (
     PROBE_BACK_EDGES, PROBE_BOOLEAN_ARRAY, PROBE_BREADTHS, PROBE_CALLEE, PROBE_CALL_COUNT,
     PROBE_CALL_OPERATION, PROBE_CATCHES_ERRORS, PROBE_CATCH_CLASS, PROBE_CLASS_FINGERPRINT,
     PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_DEPTH, PROBE_ELEMENT_SHIFT, PROBE_ENTRY_POINT,
-    PROBE_FAILURE, PROBE_FIELD, PROBE_GETTER_FIELD, PROBE_INSTANCE_SIZE, PROBE_INVOCATIONS,
-    PROBE_IS_PRINTED, PROBE_IS_VIRTUAL, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT, PROBE_METHOD_TRAITS,
-    PROBE_NAME, PROBE_OPERAND, PROBE_OPTIONS, PROBE_PARAMETER_TYPES, PROBE_PROFILE,
-    PROBE_REGISTER_CODE, PROBE_RESULT_TYPE, PROBE_STATIC_VALUE, PROBE_STRING_FIELD, PROBE_SUBTYPE,
-    PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE, Observation, RequestHeader,
+    PROBE_FAILURE, PROBE_FIELD, PROBE_GETTER_FIELD, PROBE_INSTANCE_SIZE, PROBE_INTRINSIC,
+    PROBE_INVOCATIONS, PROBE_IS_PRINTED, PROBE_IS_VIRTUAL, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT,
+    PROBE_METHOD_TRAITS, PROBE_NAME, PROBE_OPERAND, PROBE_OPTIONS, PROBE_PARAMETER_TYPES,
+    PROBE_PROFILE, PROBE_PROFILE_SHARE, PROBE_REGISTER_CODE, PROBE_RESULT_TYPE, PROBE_STATIC_VALUE,
+    PROBE_STRING_FIELD, PROBE_SUBTYPE, PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE,
+    Observation, RequestHeader,
 )
 
 from pyjvm.classfile.format cimport (
@@ -29,10 +30,11 @@ from pyjvm.classfile.format cimport (
 )
 from pyjvm.heap.layout cimport ARRAY_DATA, SHAPE_REFERENCE_ARRAY, Object, array_length, expand
 from pyjvm.interpreter.entries cimport bytecode_of, source_of
+from pyjvm.interpreter.linker cimport intrinsic_of, linked_method
 from pyjvm.interpreter.register_code cimport RegisterCode, Step, handlers_of
 from pyjvm.runtime.flags cimport flag_text
 from pyjvm.runtime.model cimport (
-    UNLINKED, CallProfile, Class, Code, Field, Instruction, class_of, dispatch_lookup, is_subtype,
+    UNLINKED, Class, Code, Field, Instruction, class_of, dispatch_lookup, is_subtype,
 )
 from pyjvm.system.buffer cimport buffer_append, buffer_text, buffer_u8, empty_buffer
 from pyjvm.system.containers cimport Vector, vector_append, vector_contains, vector_release
@@ -40,8 +42,9 @@ from pyjvm.system.types cimport i64, u64
 from pyjvm.tiering.commands cimport is_kept_out_of_line, is_printed
 from pyjvm.tiering.probes cimport (
     ask_probe, breadth_of, field_at_offset, field_of_step, is_boot_instance, is_settled,
-    place_of_field,
+    known_target, place_of_field,
 )
+from pyjvm.tiering.receivers cimport ReceiverRanking, rank_receivers
 from pyjvm.tiering.state cimport call_count, count_of, history_of, tiering_of
 from pyjvm.tiering.tracing cimport Trace, find_trace, narrowest_instruction, recorded_code
 
@@ -65,6 +68,8 @@ cdef enum:
     MAX_OBJECT_DEPTH = 6
     MAX_STABLE_LENGTH = 64
     SMALL_NUMBER = 1024
+    ENOUGH_SAMPLES = 8
+    PERCENT = 100
 
 cdef struct Snapshot:
     VM* vm
@@ -155,6 +160,8 @@ cdef void add_method(Snapshot* snapshot, u64 symbol, bint is_called_often) noexc
     if is_new(&snapshot.methods, method):
         observe(snapshot, PROBE_METHOD_FINGERPRINT, symbol, 0)
         observe(snapshot, PROBE_GETTER_FIELD, symbol, 0)
+        if intrinsic_of(method) >= 0:
+            note(snapshot, PROBE_INTRINSIC, symbol, 0, intrinsic_of(method))
         note(
             snapshot, PROBE_METHOD_TRAITS, symbol, 0,
             marks_of(snapshot, method) << LIMIT_MARKS_SHIFT | method.access,
@@ -238,34 +245,50 @@ cdef inline char slot_type(const char* descriptor) noexcept nogil:
     return c'I' if code in b"ZBCS" else code
 
 
+cdef void add_receivers(
+    Snapshot* snapshot, Method* method, u32 index, const Instruction* pc, bint is_often
+) noexcept nogil:
+    cdef const Method* root = <Method*>snapshot.bodies.items[0]
+    cdef ReceiverRanking ranking = rank_receivers(snapshot.vm, pc, root)
+    cdef u64 rank, argument, receiver
+    if ranking.total < ENOUGH_SAMPLES:
+        ranking = rank_receivers(snapshot.vm, pc, method)
+    for rank in range(ranking.length):
+        argument, receiver = rank << LIMIT_STEP_BITS | index, ranking.classes[rank]
+        if ranking.total >= ENOUGH_SAMPLES:
+            note(
+                snapshot, PROBE_PROFILE_SHARE, <u64>method, argument,
+                <u64>PERCENT * ranking.samples[rank] // ranking.total,
+            )
+        elif pc.op == OP_call_megamorphic:
+            return
+        note(snapshot, PROBE_PROFILE, <u64>method, argument, receiver)
+        add_class(snapshot, receiver)
+        add_method(
+            snapshot, observe(snapshot, PROBE_TARGET, <u64>linked_method(pc), receiver), is_often
+        )
+
+
 cdef void add_call(Snapshot* snapshot, Method* method, u32 index, Instruction* pc) noexcept nogil:
-    cdef u64 symbol = <u64>method, rank = 0, receiver
+    cdef u64 symbol = <u64>method
     cdef const Step* step = &source_of(method.code).steps[index]
     cdef u32 calls = call_count(snapshot.vm, pc)[0]
     cdef bint is_often = calls or count_of(method.code) < LIMIT_SAMPLED_COUNT
     cdef u64 callee = observe(snapshot, PROBE_CALLEE, symbol, index)
     cdef Method* resolved = <Method*>callee
-    cdef int op = pc.op, i
+    cdef int op = pc.op
     note(snapshot, PROBE_CALL_COUNT, symbol, index, calls)
     add_method(snapshot, callee, is_often)
     if op == OP_call_linked or op == OP_call_linked_receiver:
         add_object(snapshot, observe(snapshot, PROBE_APPENDIX, symbol, index), 0, False)
     elif op == OP_call_profiled or op == OP_call_megamorphic:
         is_new(&snapshot.virtuals, resolved)
-        for i in range(2):
-            receiver = (<CallProfile*>pc.k).classes[i]
-            if receiver:  # unloading leaves gaps
-                note(snapshot, PROBE_PROFILE, symbol, rank << LIMIT_STEP_BITS | index, receiver)
-                rank += 1
-                add_class(snapshot, receiver)
-                add_method(
-                    snapshot, observe(snapshot, PROBE_TARGET, callee, receiver),
-                    is_often and op == OP_call_profiled,
-                )
+        add_receivers(snapshot, method, index, pc, is_often)
     elif resolved and bytecode_of(method, step) == BC_INVOKEVIRTUAL and not (
         resolved.access & (ACC_PRIVATE | ACC_FINAL) or resolved.owner.access & ACC_FINAL
     ):
         note(snapshot, PROBE_IS_VIRTUAL, symbol, index, True)
+        is_new(&snapshot.virtuals, resolved)
         if resolved.overridden:  # and the call has not run since
             op = OP_call_megamorphic
     note(snapshot, PROBE_CALL_OPERATION, symbol, index, op)
@@ -340,13 +363,15 @@ cdef void add_body(Snapshot* snapshot, Method* method) noexcept nogil:
 cdef void add_targets(Snapshot* snapshot, u32 old_virtuals, u32 old_classes) noexcept nogil:
     """What each dispatched method selects for each exact class, unless both are old."""
     cdef Method* resolved
+    cdef u64 target
     cdef u32 i, j, receiver
     for i in range(snapshot.virtuals.count):
         resolved = <Method*>snapshot.virtuals.items[i]
         for j in range(old_classes if i < old_virtuals else 0, snapshot.exact.count):
             receiver = (<Class*>snapshot.exact.items[j]).id
-            if dispatch_lookup(resolved, receiver):
-                add_method(snapshot, observe(snapshot, PROBE_TARGET, <u64>resolved, receiver), True)
+            if known_target(resolved, receiver):
+                target = observe(snapshot, PROBE_TARGET, <u64>resolved, receiver)
+                add_method(snapshot, target, dispatch_lookup(resolved, receiver) != NULL)
 
 
 cdef void add_subtypes(Snapshot* snapshot) noexcept nogil:

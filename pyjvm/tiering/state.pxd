@@ -16,6 +16,8 @@ from pyjvm.tiering.linkage cimport Helpers, ModuleUnit
 
 cdef enum:
     CALL_COUNTERS = 1 << 15
+    RECEIVER_TALLY_BITS = 14
+    RECEIVER_TALLIES = 1 << RECEIVER_TALLY_BITS
     C1_LEVEL = 1
     C2_LEVEL = 4
     # Under tracing, loops get this much of a start on the methods that they call.
@@ -63,6 +65,10 @@ cdef struct Replacement:
     Unit* successor  # the OSR code that is to take that frame over
     void* spare_stack  # where that frame is, if the thread's own had no room
 
+cdef struct Tally:
+    u32 key
+    u32 count
+
 cdef struct Tiering:
     Lock lock
     Helpers helpers
@@ -90,6 +96,7 @@ cdef struct Tiering:
     void* compiler
     # Calls made from each instruction, by a hash of its address.
     u32 call_counts[CALL_COUNTERS]
+    Tally receivers[RECEIVER_TALLIES]  # see receivers.pxd
 
 
 cdef inline Tiering* tiering_of(VM* vm) noexcept nogil:

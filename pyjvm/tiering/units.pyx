@@ -15,7 +15,7 @@ from pyjvm.interpreter.entries cimport enter_loop
 from pyjvm.runtime.classes cimport keep_alive
 from pyjvm.runtime.exceptions cimport take_pending
 from pyjvm.runtime.frames cimport pop_anchor, push_anchor
-from pyjvm.runtime.model cimport Anchor, Class, Resumed, header_of
+from pyjvm.runtime.model cimport Anchor, Class, Resumed
 from pyjvm.runtime.unloading cimport is_unloading
 from pyjvm.system.atomics cimport load_pointer, store_pointer
 from pyjvm.system.containers cimport Vector, vector_append, vector_release
@@ -26,8 +26,9 @@ from pyjvm.template.stitcher cimport stitched_entry
 from pyjvm.tiering.log cimport log_compilation
 from pyjvm.tiering.modules cimport claim_code, store_folder
 from pyjvm.tiering.probes cimport ask_probe, method_fingerprint
+from pyjvm.tiering.receivers cimport count_call
 from pyjvm.tiering.state cimport (
-    History, Tiering, call_count, facts_of, failures_of, history_of, remarks_of, tiering_of,
+    History, Tiering, facts_of, failures_of, history_of, remarks_of, tiering_of,
 )
 
 cdef extern from * nogil:
@@ -52,7 +53,7 @@ cdef enum:
 
 cdef Resumed enter_compiled(Value* fp, Thread* thread, Method* method) noexcept nogil:
     cdef Anchor anchor
-    call_count(thread.vm, header_of(fp).caller)[0] += 1
+    count_call(thread, fp)
     push_anchor(thread, &anchor, fp, NULL, fp)
     thread.callee = method
     fp.bits = call_compiled(

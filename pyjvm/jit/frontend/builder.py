@@ -70,11 +70,13 @@ class Builder:
             path.block.connect(successor.block)
         return paths
 
-    def branch(self, path: Path, condition: Node) -> tuple[Path | None, Path | None]:
+    def branch(
+        self, path: Path, condition: Node, percent: int = 0
+    ) -> tuple[Path | None, Path | None]:
         """The paths on which the condition holds and fails, where it can."""
         if (outcome := path.known.outcome(condition)) is not None:
             return (path, None) if outcome else (None, path)
-        holds, fails = self.fork(path, Node(ops.BRANCH, "", [condition]), 2)
+        holds, fails = self.fork(path, Node(ops.BRANCH, "", [condition], percent), 2)
         holds.known.learn(condition, True)
         fails.known.learn(condition, False)
         return holds, fails

@@ -2,21 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 
 from pyjvm.jit import operations as ops
 from pyjvm.jit.frontend.accesses import constant
 from pyjvm.jit.frontend.builder import Path
-from pyjvm.jit.frontend.inlining import body_to_inline, calls_through
-from pyjvm.jit.frontend.intrinsics import translate_intrinsic
+from pyjvm.jit.frontend.inlining import body_to_inline, calls_through, is_worth_guessing
+from pyjvm.jit.frontend.intrinsics import PREFERS_BYTECODE, fast_path_test, translate_intrinsic
 from pyjvm.jit.frontend.scope import Scope
-from pyjvm.jit.ir import NULL, Node, linked
+from pyjvm.jit.ir import FALSE, NULL, Node, linked
 from pyjvm.jit.operations import OPS, Op
-from pyjvm.jit.request import ROOT, RefusedError
-from pyjvm.opcodes.model import Kind
+from pyjvm.jit.request import ROOT, over_step
+from pyjvm.opcodes.model import Fault, Kind, Operation
 from pyjvm.opcodes.operations import OPERATIONS
 from pyjvm.tiering.protocol import Breadth, Probe
 
 RESULT = -1  # the slot in which a path carries a call's result
+RARELY, EVEN, NEARLY_ALL, ALL = 2, 50, 98, 100  # in percent
+LEAST_GUESSED_PERCENT = 12
+GUESS_SIZE = 4  # what a test of the receiver adds to a unit, in steps
+IDENTITY_HASHES = ("java/lang/Object::hashCode", "java/lang/System::identityHashCode")
 REACHABILITY_FENCE = "java/lang/ref/Reference::reachabilityFence"
 # Closing a shared arena waits only for accesses under way, so each must read its state anew.
 SESSION_CHECK = "jdk/internal/foreign/MemorySessionImpl::checkValidStateRaw"
@@ -41,8 +46,7 @@ class Call:
         row = OPERATIONS[self.facts.advice(Probe.CALL_OPERATION, *self.step)]
         kind = row.name.removeprefix("call_")
         if row.kind is Kind.SHORTCUT and kind == row.name:
-            self.facts.bind_method(Probe.CALLEE, *self.step)
-            return _giving(path, translate_intrinsic(self.scope, path, row, self.arguments))
+            return self._intrinsic(path, self.facts.bind_method(Probe.CALLEE, *self.step), row)
         if row.takes:
             self.scope.require_non_null(path, self.arguments[0])
         if kind == "basic" or kind.startswith("to_"):
@@ -53,7 +57,9 @@ class Call:
                 self.arguments.append(appendix)
         elif kind in ("profiled", "megamorphic"):
             return self._virtual(path, method, self.scope.flow.breadths[self.scope.index])
-        elif self.facts.advice(Probe.IS_VIRTUAL, *self.step):
+        elif self.facts.advice(Probe.IS_VIRTUAL, *self.step) and (
+            self._known_target(path, method) != method
+        ):
             self.facts.speculate(*self.step)
             self.scope.check(path, ops.UNIQUE, self.arguments[0], k=method)
         if kind == "empty":
@@ -66,12 +72,13 @@ class Call:
 
     def _through_handle(self, path: Path, kind: str) -> list[Path]:
         if kind == "to_native":
-            raise RefusedError("it calls a foreign function")
+            target = self.builder.add(path, ops.DOWNCALL_TARGET, self.arguments.pop())
+            return self._emit(path, ops.CALL, target)
         holder = self.arguments[0] if kind == "basic" else self.arguments.pop()
         if holder.op is ops.LINKED and self.facts.peek(Probe.ENTRY_POINT, holder.k):
             method = self.facts.bind_method(Probe.ENTRY_POINT, holder.k)
             if kind == "to_virtual":
-                return self._virtual(path, method, Breadth.MANY_RECEIVERS)
+                return self._virtual(path, method, Breadth.REACHED)
             return self._direct(path, method)
         op = ops.HANDLE_TARGET if kind == "basic" else ops.MEMBER_TARGET
         target = self.builder.add(path, op, holder)
@@ -79,27 +86,63 @@ class Call:
             return self._dispatched(path, target)
         return self._emit(path, ops.CALL, target)
 
+    def _known_target(self, path: Path, method: int) -> int | None:
+        exact = path.known.exact_class(self.arguments[0])
+        if exact is None or not self.facts.peek(Probe.TARGET, method, exact):
+            return None
+        return self.facts.bind_method(Probe.TARGET, method, exact)
+
     def _virtual(self, path: Path, method: int, breadth: int) -> list[Path]:
-        receiver = self.arguments[0]
-        exact = path.known.exact_class(receiver)
-        if exact is not None and self.facts.peek(Probe.TARGET, method, exact):
-            return self._selected(path, method, exact)
-        if breadth not in (Breadth.ONE_RECEIVER, Breadth.TWO_RECEIVERS) or exact is not None:
+        if (target := self._known_target(path, method)) is not None:
+            return self._direct(path, target)
+        if breadth < Breadth.ONE_RECEIVER or path.known.exact_class(self.arguments[0]) is not None:
             return self._dispatched(path, linked("M", method))
+        if breadth == Breadth.MANY_RECEIVERS:
+            return self._guessed(path, method)
         self.facts.speculate(*self.step)
-        returns = []
+        returns: list[Path] = []
+        rank = 0
         if breadth == Breadth.TWO_RECEIVERS:
-            self.calls /= 2
-            cls = self.facts.bind_receiver(*self.step, 1)
-            test = self.builder.add(path, ops.HAS_CLASS, receiver, k=cls)
-            second, first = self.builder.branch(path, test)
-            returns = self._selected(second, method, cls) if second else []
-            if not first:
+            percent = self._percent(0) or EVEN
+            returns, rest = self._if_receiver(path, method, 0, percent, ALL)
+            if not rest:
                 return returns
-            path = first
-        cls = self.facts.bind_receiver(*self.step, 0)
-        self.scope.check(path, ops.HAS_CLASS, receiver, k=cls)
+            path, rank, self.calls = rest, 1, self.calls * (ALL - percent) / ALL
+        cls = self.facts.bind_receiver(*self.step, rank)
+        self.scope.check(path, ops.HAS_CLASS, self.arguments[0], k=cls)
         return returns + self._selected(path, method, cls)
+
+    def _guessed(self, path: Path, method: int) -> list[Path]:
+        """Inline for the commonest of many receivers, and dispatch for the rest."""
+        returns, left = [], ALL
+        for rank in count():
+            percent = self._percent(rank)
+            calls = self.calls * percent / ALL
+            if percent < LEAST_GUESSED_PERCENT or not is_worth_guessing(self.scope, calls):
+                break
+            self.builder.size += GUESS_SIZE
+            returned, rest = self._if_receiver(path, method, rank, percent, left)
+            returns += returned
+            if not rest:
+                return returns
+            path, left = rest, left - percent
+        return returns + self._dispatched(path, linked("M", method))
+
+    def _percent(self, rank: int) -> int:
+        method, index = self.step
+        return self.facts.advice(Probe.PROFILE_SHARE, method, over_step(rank, index))
+
+    def _if_receiver(
+        self, path: Path, method: int, rank: int, percent: int, left: int
+    ) -> tuple[list[Path], Path | None]:
+        """The call for one class, and the path for others. `left` percent of calls get here."""
+        cls = self.facts.bind_receiver(*self.step, rank)
+        test = self.builder.add(path, ops.HAS_CLASS, self.arguments[0], k=cls)
+        matched, rest = self.builder.branch(path, test, min(ALL * percent // left, NEARLY_ALL))
+        calls, self.calls = self.calls, self.calls * percent / ALL
+        returns = self._selected(matched, method, cls) if matched else []
+        self.calls = calls
+        return returns, rest
 
     def _selected(self, path: Path, resolved: int, cls: int) -> list[Path]:
         return self._direct(path, self.facts.bind_method(Probe.TARGET, resolved, cls))
@@ -110,7 +153,32 @@ class Call:
         target = self.scope.add_throwing(path, ops.DISPATCH, resolved, self.arguments[0])
         return self._emit(path, ops.CALL, target)
 
+    def _intrinsic(self, path: Path, method: int, row: Operation) -> list[Path]:
+        if any(guard.fault is Fault.NULL_POINTER for guard in row.guards):
+            self.scope.require_non_null(path, self.arguments[0])
+        fast: Path | None = path
+        slow = None
+        if test := fast_path_test(row):
+            holds = self.builder.add(path, test, *self.arguments)
+            fast, slow = self.builder.branch(path, holds, NEARLY_ALL)
+        returns = self._emit(slow, ops.CALL, linked("M", method)) if slow else []
+        if fast:
+            result = translate_intrinsic(self.scope, fast, method, row, self.arguments)
+            returns += _giving(fast, result)
+        return returns
+
+    def _identity_hash(self, path: Path, method: int) -> list[Path]:
+        found = self.builder.add(path, ops.HEADER_HASH, self.arguments[0])
+        is_missing = self.builder.add(path, OPS["if_icmpeq"], found, FALSE)
+        slow, fast = self.builder.fork(path, Node(ops.BRANCH, "", [is_missing], RARELY), 2)
+        return self._emit(slow, ops.CALL, linked("M", method)) + _giving(fast, found)
+
     def _direct(self, path: Path, method: int) -> list[Path]:
+        number = self.facts.advice(Probe.INTRINSIC, method)
+        if number and OPERATIONS[number].name not in PREFERS_BYTECODE:
+            return self._intrinsic(path, method, OPERATIONS[number])
+        if self.facts.name(method) in IDENTITY_HASHES:
+            return self._identity_hash(path, method)
         if self.facts.name(method) == REACHABILITY_FENCE:
             keep = Node(ops.KEEP, "", self.arguments, site=self.scope.site())
             return _giving(path, self.builder.append(path, keep))

@@ -3,7 +3,7 @@
 from pyjvm.jit.frontend.builder import Builder
 from pyjvm.jit.frontend.flow import Flow
 from pyjvm.jit.frontend.scope import Scope
-from pyjvm.jit.request import ROOT
+from pyjvm.jit.request import ROOT, Facts
 from pyjvm.tiering.protocol import Limit, Probe
 
 # As in classfile/format.pxd.
@@ -24,6 +24,7 @@ RECURSIVE_UNIT_SIZE = 100
 MAX_DEPTH = 24
 # Calls for each of the root's. This many turns of its loops count as one more call of it.
 WARM_SHARE, HOT_SHARE, TURNS_PER_CALL = 0.02, 0.2, 30
+GUESSED_SHARE = 0.1
 C2_LEVEL = 4
 
 
@@ -36,12 +37,15 @@ def calls_through(scope: Scope) -> float:
     return count * min(1, scope.calls / invocations) if invocations and scope.caller else count
 
 
-def _size_limit(scope: Scope, calls: float) -> int:
-    facts = scope.facts
+def _share(facts: Facts, calls: float) -> float:
     if facts.request.level < C2_LEVEL:
-        return TRIVIAL_SIZE
+        return 0
     turns = facts.advice(Probe.BACK_EDGES, ROOT) / TURNS_PER_CALL
-    share = calls / (facts.advice(Probe.INVOCATIONS, ROOT) + turns + 1)
+    return calls / (facts.advice(Probe.INVOCATIONS, ROOT) + turns + 1)
+
+
+def _size_limit(scope: Scope, calls: float) -> int:
+    share = _share(scope.facts, calls)
     return HOT_SIZE if share >= HOT_SHARE else WARM_SIZE if share >= WARM_SHARE else TRIVIAL_SIZE
 
 
@@ -67,6 +71,11 @@ def _objection(scope: Scope, method: int, calls: float) -> str:
         builder.is_full = True
         return "the caller is full"
     return ""
+
+
+def is_worth_guessing(scope: Scope, calls: float) -> bool:
+    """Whether to test for one receiver among many, which gets that many calls."""
+    return _share(scope.facts, calls) >= GUESSED_SHARE and scope.builder.size < UNIT_SIZE
 
 
 def least_benefit(builder: Builder) -> float:

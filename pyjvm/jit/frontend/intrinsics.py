@@ -5,10 +5,14 @@ from pyjvm.jit.frontend.builder import Path
 from pyjvm.jit.frontend.scope import Scope
 from pyjvm.jit.ir import FALSE, NULL, Node
 from pyjvm.jit.knowledge import ARRAY_LENGTH
-from pyjvm.jit.operations import OPS
+from pyjvm.jit.operations import OPS, Op
 from pyjvm.jit.request import ROOT
-from pyjvm.opcodes.model import Fault, Operation
+from pyjvm.opcodes.intrinsics import INTRINSICS
+from pyjvm.opcodes.model import Operation
 from pyjvm.tiering.protocol import Probe
+
+PREFERS_BYTECODE = {row.operation.name for row in INTRINSICS if row.prefer_bytecode}
+_SELF_CHECKING = ("System_arraycopy_", "Class_cast_")
 
 
 def _string_method(scope: Scope, path: Path, name: str, inputs: list[Node]) -> Node:
@@ -30,14 +34,18 @@ def _string_method(scope: Scope, path: Path, name: str, inputs: list[Node]) -> N
     return add(path, ops.STRING_UNIT, value, coder, inputs[1])
 
 
-def translate_intrinsic(scope: Scope, path: Path, row: Operation, inputs: list[Node]) -> Node:
-    """Where its condition fails, the method throws: the interpreter sees to that."""
-    faults = [guard.fault for guard in row.guards]
-    if Fault.NULL_POINTER in faults:
-        scope.require_non_null(path, inputs[0])
+def fast_path_test(row: Operation) -> Op | None:
+    """What must hold for the row to stand in for a call, unless its translation sees to that."""
+    is_checked = row.name in PREFERS_BYTECODE or row.name.startswith(_SELF_CHECKING)
+    return None if is_checked else OPS.get(f"can_{row.name}")
+
+
+def translate_intrinsic(
+    scope: Scope, path: Path, method: int, row: Operation, inputs: list[Node]
+) -> Node:
+    """Its receiver is not null, and any `fast_path_test` has held."""
     match row.name.split("_")[:2]:
         case ["System", "arraycopy"]:
-            method = scope.facts.bind(Probe.CALLEE, scope.method, scope.index)
             return scope.add_throwing(path, ops.ARRAY_COPY, *inputs, k=method)
         case ["Objects", "requireNonNull"]:
             scope.require_non_null(path, inputs[0])
@@ -50,9 +58,8 @@ def translate_intrinsic(scope: Scope, path: Path, row: Operation, inputs: list[N
             return _string_method(scope, path, name, inputs)
         case ["Unsafe", _]:
             inputs = [NULL, *inputs[1:]]
-    if Fault.FULL_CALL in faults:
-        scope.check(path, OPS[f"can_{row.name}"], *inputs)
-    if row.name.startswith("Class_cast"):
-        return inputs[1]
+        case ["Class", "cast"]:
+            scope.check(path, OPS[f"can_{row.name}"], *inputs)
+            return inputs[1]
     op = OPS[row.name]
     return scope.builder.append(path, Node(op, op.gives, inputs, site=scope.site()))
