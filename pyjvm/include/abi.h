@@ -19,6 +19,10 @@ void call_with_words(void *function, u64 *words, u64 stack_words);
 
 /* Zeroed words in the caller's frame. The collector scans that, so nothing stale may lie in it. */
 #define new_words(count) ((u64 *)__builtin_memset(__builtin_alloca(8 * (count)), 0, 8 * (count)))
+/* Those for call_with_words, after some others. Most calls have a constant count, which is faster. */
+#define new_call_words(leading, stack_words) \
+    (stack_words ? new_words(leading + FIRST_STACK_WORD + stack_words) \
+                 : new_words(leading + FIRST_STACK_WORD))
 
 /* What follows a copy of TRAMPOLINE in memory. A call of that copy calls `handler`, and then
  * returns what is in the words. */

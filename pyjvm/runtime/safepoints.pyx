@@ -4,14 +4,13 @@ A thread that enters the VM state says so and then looks for a stopper; a stoppe
 then looks at the states. So one of the two always sees the other.
 """
 
-from libc.string cimport memcpy
-
-from pyjvm.runtime.hosting cimport RUNNING, attend_to_requests, release_host_lock
+from pyjvm.runtime.hosting cimport RUNNING, attend_to_requests
 from pyjvm.runtime.model cimport Thread
 from pyjvm.runtime.thread_records cimport (
     SAVED_WORDS, Carrier, NativeCall, Registry, ThreadRecord, carrier_of, record_of, registry_of,
 )
 from pyjvm.runtime.threads cimport STATE_NATIVE, STATE_VM, enter_native
+from pyjvm.runtime.transitions cimport must_stop, switch_to_native, switch_to_vm
 from pyjvm.system.atomics cimport (
     exchange, full_fence, load_acquire, load_pointer, spin_pause, store_pointer, store_release,
 )
@@ -46,7 +45,7 @@ cdef inline void end_native_calls(ThreadRecord* record, char* stack_pointer) noe
 cdef public void enter_native_with_registers(Thread* thread, void** registers) noexcept nogil:
     cdef ThreadRecord* record = record_of(thread)
     cdef char* stack_pointer = <char*>(registers + <size_t>SAVED_WORDS)
-    release_host_lock(record.carrier.host)
+    cdef int i
     end_native_calls(record, stack_pointer)
     if UNLIKELY(record.native_call_count == record.native_call_capacity):
         record.native_call_capacity = 2 * record.native_call_capacity + 1
@@ -55,19 +54,12 @@ cdef public void enter_native_with_registers(Thread* thread, void** registers) n
     cdef NativeCall* call = &record.native_calls[record.native_call_count]
     record.native_call_count += 1
     call.stack_pointer = stack_pointer
-    memcpy(call.registers, registers, sizeof(call.registers))
-    store_release(&thread.state, STATE_NATIVE)
-    # With no fence this can miss a request, which the stopper then finds out by looking again.
-    if UNLIKELY(thread.poll):
-        event_signal(&registry_of(thread.vm).thread_stopped)
+    for i in range(SAVED_WORDS):  # a wider load would have to wait for the pushes to finish
+        call.registers[i] = load_pointer(&registers[i])
+    switch_to_native(thread)
 
 
-cdef inline bint must_stop(Thread* thread) noexcept nogil:
-    cdef void* stopper = load_pointer(&registry_of(thread.vm).stopper)
-    return stopper != NULL and stopper != thread
-
-
-cdef void wait_for_resumption(Thread* thread) noexcept nogil:
+cdef public void wait_for_resumption(Thread* thread) noexcept nogil:
     cdef Registry* registry = registry_of(thread.vm)
     cdef u32 ticket
     while must_stop(thread):
@@ -80,9 +72,7 @@ cdef void wait_for_resumption(Thread* thread) noexcept nogil:
 
 
 cdef public void enter_vm(Thread* thread) noexcept nogil:
-    exchange(&thread.state, STATE_VM)
-    if UNLIKELY(must_stop(thread)):
-        wait_for_resumption(thread)
+    switch_to_vm(thread)
     end_native_calls(record_of(thread), caller_stack_pointer())
 
 

@@ -11,7 +11,7 @@ from pyjvm.jdk.foreign.moves cimport (
     CAPTURED_STATE_WORD, LINKER_WORDS, NO_WORD, RETURN_BUFFER_WORD, TARGET_WORD, Move, Results,
     buffered_result, read_arguments, read_results, result_code,
 )
-from pyjvm.jdk.jni.abi cimport FIRST_STACK_WORD, call_with_words, new_words, value_from_c
+from pyjvm.jdk.jni.abi cimport FIRST_STACK_WORD, call_with_words, new_call_words, value_from_c
 from pyjvm.jdk.jni.environment cimport NativeScope, begin_native, end_native
 from pyjvm.runtime.model cimport VM, Method, Thread
 from pyjvm.system.buffer cimport Buffer, buffer_text, buffer_u8, empty_buffer
@@ -36,7 +36,7 @@ cdef inline void call_target(const Downcall* downcall, u64* words) noexcept nogi
 cdef u64 call_down(Thread* thread, Value* arguments, Method* method) noexcept nogil:
     cdef Downcall* downcall = <Downcall*>method
     cdef Results* results = &downcall.results
-    cdef u64* words = new_words(LINKER_WORDS + FIRST_STACK_WORD + downcall.stack_words)
+    cdef u64* words = new_call_words(LINKER_WORDS, downcall.stack_words)
     cdef NativeScope scope
     cdef int i
     words += <int>LINKER_WORDS

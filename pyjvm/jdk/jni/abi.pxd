@@ -17,6 +17,7 @@ cdef extern from "abi.h" nogil:
     void call_with_words(void* function, u64* words, u64 stack_words)
     void enter_callback()
     u64* new_words(size_t count)
+    u64* new_call_words(size_t leading, size_t stack_words)
     # -1 for a register that calls do not use.
     int integer_register_word(int number)
 

@@ -2,17 +2,20 @@
 
 from libc.string cimport memmove
 
-from pyjvm.heap.layout cimport Object, array_data, array_length, load_element, shape_of
+from pyjvm.heap.layout cimport (
+    Object, array_data, array_length, field_address, load_element, shape_of,
+)
+from pyjvm.jdk.jni.environment cimport JavaVM, enter_from_native, return_to_native
 from pyjvm.runtime.allocation cimport new_array
 from pyjvm.runtime.calls cimport construct
 from pyjvm.runtime.classes cimport array_class_of, find_loaded_class, primitive_class
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.initialization cimport initialize_class
-from pyjvm.runtime.members cimport field_named
+from pyjvm.runtime.members cimport offset_of
 from pyjvm.runtime.model cimport (
     Class, Thread, class_of, is_instance, mirrored_class, store_element,
 )
-from pyjvm.runtime.threads cimport enter_native, enter_vm
+from pyjvm.system.atomics cimport load_pointer, store_pointer
 from pyjvm.system.types cimport i32, i64, u8
 
 
@@ -102,15 +105,15 @@ cdef public void Jni_ReleasePrimitiveArrayCritical(Thread* native) noexcept nogi
 
 cdef void throw_bad_region(Thread* thread, Object* array, i32 start, i32 length) noexcept nogil:
     cdef const char* error = "java/lang/ArrayIndexOutOfBoundsException"
-    enter_vm(thread)
-    if thread.pending == NULL and length < 0:
+    cdef Object* earlier = enter_from_native(thread)
+    if earlier == NULL and length < 0:
         throw_new(thread, error, "Length %d is negative", length)
-    elif thread.pending == NULL:
+    elif earlier == NULL:
         throw_new(
             thread, error, "Array region %d..%ld out of bounds for length %d",
             start, <i64>start + length, array_length(array),
         )
-    enter_native(thread)
+    return_to_native(thread, earlier)
 
 
 cdef char* region_of(Thread* native, Object* array, i32 start, i32 length) noexcept nogil:
@@ -142,14 +145,31 @@ cdef public Object* Jni_NewDirectByteBuffer(
     return construct(thread, "java/nio/DirectByteBuffer", "(JJ)V", <i64>address, capacity)
 
 
-cdef bint is_direct_buffer(Thread* thread, Object* obj) noexcept nogil:
-    cdef Class* direct = find_loaded_class(thread.vm.boot_loader, "sun/nio/ch/DirectBuffer")
-    return direct != NULL and is_instance(obj, direct)
+cdef void learn_direct_buffers(Thread* native, JavaVM* java_vm) noexcept nogil:
+    cdef Object* earlier = enter_from_native(native)
+    cdef Class* direct = find_loaded_class(native.vm.boot_loader, "sun/nio/ch/DirectBuffer")
+    cdef Class* buffer = find_loaded_class(native.vm.boot_loader, "java/nio/Buffer")
+    if direct and buffer:
+        java_vm.address_offset = offset_of(buffer, "address")
+        java_vm.capacity_offset = offset_of(buffer, "capacity")
+        store_pointer(&java_vm.direct_buffer, direct)
+    return_to_native(native, earlier)
 
 
-cdef public void* Jni_GetDirectBufferAddress(Thread* thread, Object* buffer) noexcept nogil:
-    return (<void**>field_named(buffer, "address"))[0] if is_direct_buffer(thread, buffer) else NULL
+cdef bint is_direct_buffer(Thread* native, Object* obj) noexcept nogil:
+    cdef JavaVM* java_vm = <JavaVM*>native.vm.jni
+    if load_pointer(&java_vm.direct_buffer) == NULL:
+        learn_direct_buffers(native, java_vm)
+    return load_pointer(&java_vm.direct_buffer) and is_instance(obj, java_vm.direct_buffer)
 
 
-cdef public i64 Jni_GetDirectBufferCapacity(Thread* thread, Object* buffer) noexcept nogil:
-    return (<i32*>field_named(buffer, "capacity"))[0] if is_direct_buffer(thread, buffer) else -1
+cdef public void* Jni_GetDirectBufferAddress(Thread* native, Object* buffer) noexcept nogil:
+    if not is_direct_buffer(native, buffer):
+        return NULL
+    return (<void**>field_address(buffer, (<JavaVM*>native.vm.jni).address_offset))[0]
+
+
+cdef public i64 Jni_GetDirectBufferCapacity(Thread* native, Object* buffer) noexcept nogil:
+    if not is_direct_buffer(native, buffer):
+        return -1
+    return (<i32*>field_address(buffer, (<JavaVM*>native.vm.jni).capacity_offset))[0]

@@ -12,7 +12,7 @@ jobject into an Object*.
 """
 
 from pyjvm.heap.layout cimport Object
-from pyjvm.runtime.model cimport VM, Thread
+from pyjvm.runtime.model cimport VM, Class, Thread
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.types cimport u32
 
@@ -56,3 +56,6 @@ cdef struct JavaVM:
     VM* vm
     JavaVM* older  # the VM that this process started before
     void* handles
+    Class* direct_buffer  # NULL until JNI has met one; the rest are offsets in java.nio.Buffer
+    u32 address_offset
+    u32 capacity_offset

@@ -6,7 +6,8 @@ from pyjvm.jdk.jni.bindings cimport bind_native_method
 from pyjvm.jdk.jni.handles cimport handles_start
 from pyjvm.jdk.jni.invocation cimport invocation_start, newest_java_vm
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
-from pyjvm.runtime.threads cimport add_thread_release, enter_native, enter_vm, thread_current
+from pyjvm.runtime.threads cimport add_thread_release, thread_current
+from pyjvm.runtime.transitions cimport switch_to_native, switch_to_vm
 from pyjvm.system.containers cimport vector_release
 from pyjvm.system.memory cimport allocate, fatal
 from pyjvm.system.types cimport u64
@@ -44,14 +45,14 @@ cdef public Thread* calling_thread() noexcept nogil:
 
 cdef public Object* enter_from_native(Thread* thread) noexcept nogil:
     """Native code may go on with an exception pending, which the VM must not see."""
-    enter_vm(thread)
+    switch_to_vm(thread)
     return take_pending(thread)
 
 
 cdef public void return_to_native(Thread* thread, Object* earlier) noexcept nogil:
     if earlier != NULL and (thread.pending == NULL or thread.unwinding):
         thread.pending = earlier
-    enter_native(thread)
+    switch_to_native(thread)
 
 
 cdef public u64 refuse_export(const char* name) noexcept nogil:

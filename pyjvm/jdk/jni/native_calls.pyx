@@ -4,7 +4,7 @@ from pyjvm.classfile.format cimport ACC_STATIC, skip_type
 from pyjvm.heap.layout cimport Value
 from pyjvm.jdk.jni.abi cimport (
     FIRST_FLOAT_WORD, FIRST_STACK_WORD, FLOAT_REGISTERS, INTEGER_REGISTERS, INTEGER_RESULT_WORD,
-    call_with_words, new_words, value_from_c,
+    call_with_words, new_call_words, value_from_c,
 )
 from pyjvm.jdk.jni.environment cimport NativeScope, begin_native, end_native, resolve_handle
 from pyjvm.runtime.model cimport Thread
@@ -26,7 +26,7 @@ cdef enum:  # the words of the two parameters that all have
 
 cdef u64 call_function(Thread* thread, Value* arguments, Method* method) noexcept nogil:
     cdef NativeCall* call = <NativeCall*>load_pointer(&method.native_function)
-    cdef u64* words = new_words(FIRST_STACK_WORD + call.stack_words)
+    cdef u64* words = new_call_words(0, call.stack_words)
     cdef NativeScope scope
     cdef int i
     words[<int>SUBJECT_WORD] = <u64>method.owner.shape.mirror
