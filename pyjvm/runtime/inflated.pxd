@@ -6,9 +6,12 @@ use a Monitor freely until its next safepoint, and past that while it owns it or
 
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.model cimport Thread
-from pyjvm.system.atomics cimport compare_and_set, exchange, load_pointer
+from pyjvm.system.atomics cimport compare_and_set, exchange, load_pointer, spin_pause
 from pyjvm.system.locks cimport Lock
 from pyjvm.system.types cimport i64, u32, u64
+
+cdef enum:
+    FIRST_PAUSES = 16
 
 cdef struct Waiter
 
@@ -48,6 +51,13 @@ cdef extern void leave_queues(void* waiter) noexcept nogil
 # These two are for the owner. False if the wait ended without a notification.
 cdef extern bint wait_inflated(Thread* thread, Monitor* monitor, i64 millis) noexcept nogil
 cdef extern void notify_inflated(Monitor* monitor, bint everyone) noexcept nogil
+
+
+cdef inline void back_off(int attempt) noexcept nogil:
+    """Each look at a busy lock takes its cache line from the owner, so looks get ever rarer."""
+    cdef int _pause
+    for _pause in range(FIRST_PAUSES << attempt):
+        spin_pause()
 
 
 cdef inline bint try_own(Thread* thread, Monitor* monitor) noexcept nogil:

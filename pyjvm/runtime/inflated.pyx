@@ -10,12 +10,12 @@ from pyjvm.runtime.thread_records cimport Carrier, carrier_of
 from pyjvm.runtime.virtual_threads cimport (
     notify_virtual, prepare_to_enter, prepare_to_wait, unblock_virtual,
 )
-from pyjvm.system.atomics cimport full_fence, load_acquire, spin_pause, store_release
+from pyjvm.system.atomics cimport full_fence, load_acquire, store_release
 from pyjvm.system.events cimport NANOS_PER_MILLI, NO_DEADLINE, deadline_after, event_signal
 from pyjvm.system.locks cimport lock_acquire, lock_release
 
 cdef enum:
-    SPINS = 100
+    SPIN_ATTEMPTS = 4
 
 
 cdef void enqueue(WaiterQueue* queue, Waiter* waiter) noexcept nogil:
@@ -66,11 +66,11 @@ cdef public void wake_successor(Thread* thread, Monitor* monitor, bint unmounts)
 
 
 cdef bint spin_to_own(Thread* thread, Monitor* monitor) noexcept nogil:
-    cdef int _spin
-    for _spin in range(SPINS):
+    cdef int attempt
+    for attempt in range(SPIN_ATTEMPTS):
         if not load_acquire(&monitor.owner) and try_own(thread, monitor):
             return True
-        spin_pause()
+        back_off(attempt)
     return False
 
 
@@ -148,6 +148,7 @@ cdef bint compete(Thread* thread, Monitor* monitor, Waiter* waiter) noexcept nog
 
 cdef public void enter_contended(Thread* thread, Monitor* monitor) noexcept nogil:
     cdef Waiter waiter
+    back_off(0)
     if not spin_to_own(thread, monitor):
         join(thread, monitor, &waiter)
         compete(thread, monitor, &waiter)

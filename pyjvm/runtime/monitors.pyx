@@ -7,13 +7,13 @@ from pyjvm.heap.layout cimport (
 from pyjvm.runtime.collection cimport add_weak_table
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.inflated cimport (
-    Monitor, disown, enter_contended, notify_inflated, try_own, wait_inflated,
+    Monitor, back_off, disown, enter_contended, notify_inflated, try_own, wait_inflated,
 )
 from pyjvm.runtime.model cimport Tracer, next_random, try_lock, try_unlock
 from pyjvm.runtime.parking cimport interrupt_flag
 from pyjvm.runtime.threads cimport platform_threads
 from pyjvm.runtime.unwinding cimport is_unwinding_requested
-from pyjvm.system.atomics cimport compare_and_set, load_acquire, load_volatile, spin_pause
+from pyjvm.system.atomics cimport compare_and_set, load_acquire, load_volatile
 from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release
 from pyjvm.system.memory cimport Arena, align_up, allocate, arena_allocate
@@ -22,7 +22,7 @@ from pyjvm.system.types cimport u8, u32
 cdef enum:
     # An inflated word is the Monitor's compressed address, whose low bits this leaves free.
     MONITOR_ALIGNMENT = 32
-    THIN_SPINS = 50
+    THIN_ATTEMPTS = 2
 
 cdef struct Monitors:
     Lock lock
@@ -100,17 +100,17 @@ cdef Monitor* inflate(VM* vm, Object* obj) noexcept nogil:
 
 
 cdef inline bint enter_thin(Thread* thread, Object* obj) noexcept nogil:
-    cdef int _
-    for _ in range(THIN_SPINS):
+    cdef int attempt
+    for attempt in range(THIN_ATTEMPTS):
         if try_lock(thread, obj):
             return True
         if load_acquire(&obj.word) and load_acquire(&obj.word) & WORD_STATE != WORD_THIN:
             break
-        spin_pause()
+        back_off(attempt)
     return False
 
 
-cdef public void monitor_enter(Thread* thread, Object* obj) noexcept nogil:
+cdef void enter_slow(Thread* thread, Object* obj) noexcept nogil:
     if enter_thin(thread, obj):
         return
     cdef Monitor* monitor = inflate(thread.vm, obj)
@@ -118,6 +118,12 @@ cdef public void monitor_enter(Thread* thread, Object* obj) noexcept nogil:
         monitor.reentries += 1
     elif not try_own(thread, monitor):
         enter_contended(thread, monitor)
+
+
+cdef public void monitor_enter(Thread* thread, Object* obj) noexcept nogil:
+    cdef u32 word = load_acquire(&obj.word)
+    if not (is_inflated(word) and try_own(thread, monitor_in(word))):
+        enter_slow(thread, obj)
 
 
 cdef public bint monitor_is_held(Thread* thread, Object* obj) noexcept nogil:
