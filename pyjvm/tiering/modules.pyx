@@ -11,7 +11,7 @@ from tiering_protocol cimport BUILD_KEY, LIMIT_SITE_BITS
 
 from pyjvm.cache.store cimport PATH_MAX, extend_key, open_store, read_sealed
 from pyjvm.runtime.flags cimport flag_text
-from pyjvm.system.atomics cimport compare_and_set_pointer, store_pointer
+from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer, store_pointer
 from pyjvm.system.buffer cimport Buffer, buffer_append, buffer_u8, empty_buffer
 from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.locks cimport lock_acquire, lock_release
@@ -22,7 +22,7 @@ from pyjvm.tiering.code_cache cimport admit_module
 from pyjvm.tiering.linkage cimport ModuleTable, SiteMarker
 from pyjvm.tiering.probes cimport class_fingerprint
 from pyjvm.tiering.requests cimport write_options
-from pyjvm.tiering.state cimport Tiering, tiering_of, words_of
+from pyjvm.tiering.state cimport WALKED_SITE_LISTS, Tiering, tiering_of, words_of
 
 cdef extern from "<stdlib.h>" nogil:
     int mkostemp(char* template, int flags)
@@ -40,6 +40,13 @@ cdef struct Module:
     ModuleUnit* units
     u64* sites  # sorted: the distance from `start`, above the site's number
     u32 site_count
+
+# A return address that a stack walk has met. It never changes, so reading it takes no lock.
+cdef struct WalkedSite:
+    WalkedSite* next
+    void* address
+    ModuleUnit* unit  # NULL if the address is not in compiled code
+    u32 offset  # of its words
 
 
 cdef u64 store_key(VM* vm) noexcept nogil:
@@ -191,17 +198,36 @@ cdef u32 site_at(const Module* module, const char* address) noexcept nogil:
     return <u32>module.sites[low]
 
 
+cdef WalkedSite* add_walked_site(Tiering* tiering, void** list, void* address) noexcept nogil:
+    cdef WalkedSite* walked = <WalkedSite*>allocate(sizeof(WalkedSite))
+    cdef Module* module = module_at(tiering, <char*>address)
+    cdef u32 site
+    walked.address = address
+    if module:
+        site = site_at(module, <char*>address)
+        walked.unit = &module.units[site >> LIMIT_SITE_BITS]
+        walked.offset = site & (1 << LIMIT_SITE_BITS) - 1
+    while not compare_and_set_pointer(list, walked.next, walked):
+        walked.next = <WalkedSite*>load_pointer(list)
+    return walked
+
+
+cdef inline WalkedSite* walked_site(Tiering* tiering, void* address) noexcept nogil:
+    cdef void** list = &tiering.walked_sites[<size_t>address % <size_t>WALKED_SITE_LISTS]
+    cdef WalkedSite* walked = <WalkedSite*>load_pointer(list)
+    while walked and walked.address != address:
+        walked = walked.next
+    return walked if walked else add_walked_site(tiering, list, address)
+
+
 cdef public int find_compiled_frame(
     VM* vm, void* address, int depth, Method** method, int* bci
 ) noexcept nogil:
-    cdef Module* module = module_at(tiering_of(vm), <char*>address)
-    if module == NULL:
+    cdef WalkedSite* site = walked_site(tiering_of(vm), address)
+    cdef ModuleUnit* compiled = site.unit
+    if compiled == NULL:
         return -1
-    cdef u32 site = site_at(module, <char*>address)
-    cdef ModuleUnit* compiled = &module.units[site >> LIMIT_SITE_BITS]
-    cdef const i32* words = (
-        words_of((<Unit*>compiled.owner).variant) + (site & (1 << LIMIT_SITE_BITS) - 1)
-    )
+    cdef const i32* words = words_of((<Unit*>compiled.owner).variant) + site.offset
     if depth >= words[0]:
         return 0
     method[0] = <Method*>compiled.links[words[1 + 2 * depth]]

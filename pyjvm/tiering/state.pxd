@@ -18,6 +18,7 @@ cdef enum:
     CALL_COUNTERS = 1 << 15
     RECEIVER_TALLY_BITS = 14
     RECEIVER_TALLIES = 1 << RECEIVER_TALLY_BITS
+    WALKED_SITE_LISTS = 1021
     C1_LEVEL = 1
     C2_LEVEL = 4
     # Under tracing, loops get this much of a start on the methods that they call.
@@ -93,6 +94,7 @@ cdef struct Tiering:
     Vector traces
     Vector modules  # by address
     Lock modules_lock
+    void* walked_sites[WALKED_SITE_LISTS]  # by a hash of the return address
     void* compiler
     # Calls made from each instruction, by a hash of its address.
     u32 call_counts[CALL_COUNTERS]
