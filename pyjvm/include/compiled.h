@@ -128,7 +128,11 @@ static __attribute__((noinline, unused)) int is_chosen(Thread *t) {
     return next >> 24 == 0;
 }
 
-OUT_OF_LINE int implements(const Class *cls, u32 id) { return has_secondary(cls, id); }
+OUT_OF_LINE int implements_slow(const Class *cls, u32 id) { return has_secondary(cls, id); }
+INLINE int implements(const Class *cls, u32 id) {
+    u32 found = *secondary_slot(cls, id);
+    return found == id || (UNLIKELY(found == SEVERAL_SECONDARIES) && implements_slow(cls, id));
+}
 OUT_OF_LINE int is_subtype_slow(const Class *sub, const Class *sup) { return is_subtype(sub, sup); }
 
 #define IS_A(object, id, depth) \

@@ -20,7 +20,16 @@ INLINE char *stack_pointer(void) {
     return sp;
 }
 
+INLINE u32 dispatch_hash(u32 class_id) { return class_id * 0x9E3779B1u >> 16; }
+
+/* It holds 0, the only secondary that has this hash, or SEVERAL_SECONDARIES. */
+INLINE u32 *secondary_slot(const Class *sub, u32 id) {
+    return sub->secondaries - SECONDARY_SLOTS + dispatch_hash(id) % SECONDARY_SLOTS;
+}
+
 INLINE int has_secondary(const Class *sub, u32 id) {
+    u32 found = *secondary_slot(sub, id);
+    if (LIKELY(found != SEVERAL_SECONDARIES)) return found == id;
     for (const u32 *next = sub->secondaries; *next; next++)
         if (*next == id) return 1;
     return 0;
@@ -31,11 +40,15 @@ INLINE int is_subtype(const Class *sub, const Class *sup) {
     return sup->depth == DISPLAY_DEPTH && has_secondary(sub, sup->id);
 }
 
+INLINE Object *superclass_mirror(const Object *mirror) {
+    const Class *cls = hidden_word(mirror);
+    int is_interface = cls->file && cls->access & ACC_INTERFACE;
+    return cls->superclass && !is_interface ? cls->superclass->shape.mirror : 0;
+}
+
 INLINE int is_usable(const Thread *thread, const Class *cls) {
     return load_acquire(&cls->state) == CLASS_INITIALIZED || cls->initializer == thread;
 }
-
-INLINE u32 dispatch_hash(u32 class_id) { return class_id * 0x9E3779B1u >> 16; }
 
 /* The method that a receiver's class selects, or NULL if nobody has asked yet. */
 INLINE Method *dispatch_lookup(const Method *resolved, u32 class_id) {

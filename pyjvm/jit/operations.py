@@ -166,6 +166,7 @@ DOWNCALL_TARGET = _define(Op("downcall_target", "M", "downcall_target(t, {0})", 
 HEADER_HASH = _define(Op("header_hash", "I", "header_hash({0})", Effect.READ))
 PENDING = _define(Op("pending", "L", "t->pending", Effect.READ))
 SET_PENDING = _define(Op("set_pending", "", "t->pending = {0}", Effect.BARRIER))
+OWNER_MIRROR = _define(Op("owner_mirror", "L", "({0})->owner->shape.mirror", Effect.PURE))
 PUBLISH = _define(Op("publish", "", "release_fence()", Effect.INITIALIZE))
 KEEP = _define(Op("keep", "", "KEEP({0})", Effect.BARRIER))
 FENCE = _define(Op("fence", "", "", Effect.BARRIER))

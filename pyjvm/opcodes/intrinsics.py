@@ -139,6 +139,13 @@ def _runtime() -> Iterator[Intrinsic]:
     yield Intrinsic("java/lang/Object", f"getClass()L{cls};", mirror, static=False)
     instance = "is_subtype(class_of(b), hidden_word(a))"
     yield Intrinsic(cls, f"isInstance({OBJECT})Z", f"b && {instance}", static=False)
+    assignable = "is_subtype(hidden_word(b), hidden_word(a))"
+    yield Intrinsic(cls, f"isAssignableFrom(L{cls};)Z", assignable, "b != 0", static=False)
+    yield Intrinsic(cls, f"getSuperclass()L{cls};", "superclass_mirror(a)", static=False)
+    length, is_array = "((Array *)a)->length", "a && class_of(a)->component"
+    yield Intrinsic("java/lang/reflect/Array", f"getLength({OBJECT})I", length, is_array)
+    refers = "load_acquire(&RAW(u32, a, t->vm->known.referent)) == compress(b)"
+    yield Intrinsic("java/lang/ref/Reference", f"refersTo0({OBJECT})Z", refers, static=False)
     yield Intrinsic(cls, f"cast({OBJECT}){OBJECT}", "b", f"!b || {instance}", static=False)
     yield Intrinsic(
         "java/lang/System",

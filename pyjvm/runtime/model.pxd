@@ -23,6 +23,8 @@ cdef extern from "model.gen.h" nogil:
 
     enum:
         DISPLAY_DEPTH = 8
+        SECONDARY_SLOTS = 16
+        SEVERAL_SECONDARIES = 1  # no class has this id
         # Class, ClassLoader, Module, MemberName and ResolvedMethodName have a word that Java
         # cannot see, for their Class*, Loader*, module, Method* or Field*. The first two also
         # have a reference, to all that their metadata keeps alive. The accessors of reflection
@@ -109,7 +111,7 @@ cdef extern from "model.gen.h" nogil:
         # ancestors and other array types are in `secondaries`. Each class is among its own.
         u32 depth  # its place in displays, or DISPLAY_DEPTH if it is a secondary
         u32 display[DISPLAY_DEPTH + 1]  # the last stays 0
-        u32* secondaries  # ends with 0
+        u32* secondaries  # ends with 0, and follows a hash table of them: see secondary_slot
         Class* component  # of an array class
         Thread* initializer  # while the state is CLASS_INITIALIZING
         u8 state
@@ -316,6 +318,7 @@ cdef extern from "runtime.h" nogil:
     bint is_subtype(const Class* sub, const Class* sup)
     void* hidden_word(const Object* obj)
     Method* dispatch_lookup(const Method* resolved, u32 class_id)
+    u32* secondary_slot(const Class* sub, u32 id)
     u32 dispatch_hash(u32 class_id)
     bint try_lock(Thread* thread, Object* obj)
     bint try_unlock(Thread* thread, Object* obj)

@@ -186,6 +186,18 @@ cdef public i32 Native_java_lang_reflect_Array_getLength(
     return JVM_GetArrayLength(thread, array)
 
 
+cdef public Object* Native_java_lang_reflect_Array_get(
+    Thread* thread, Object* array, i32 index
+) noexcept nogil:
+    return JVM_GetArrayElement(thread, array, index)
+
+
+cdef public void Native_java_lang_reflect_Array_set(
+    Thread* thread, Object* array, i32 index, Object* value
+) noexcept nogil:
+    JVM_SetArrayElement(thread, array, index, value)
+
+
 cdef public Object* Native_java_lang_reflect_Array_newArray(
     Thread* thread, Object* mirror, i32 length
 ) noexcept nogil:

@@ -7,6 +7,7 @@ from itertools import count
 from pyjvm.jit import operations as ops
 from pyjvm.jit.frontend.accesses import constant
 from pyjvm.jit.frontend.builder import Path
+from pyjvm.jit.frontend.callers import known_caller
 from pyjvm.jit.frontend.inlining import body_to_inline, calls_through, is_worth_guessing
 from pyjvm.jit.frontend.intrinsics import PREFERS_BYTECODE, fast_path_test, translate_intrinsic
 from pyjvm.jit.frontend.scope import Scope
@@ -182,6 +183,8 @@ class Call:
         if self.facts.name(method) == REACHABILITY_FENCE:
             keep = Node(ops.KEEP, "", self.arguments, site=self.scope.site())
             return _giving(path, self.builder.append(path, keep))
+        if (caller := known_caller(self.scope, method)) is not None:
+            return _giving(path, self.builder.add(path, ops.OWNER_MIRROR, linked("M", caller)))
         if self.facts.name(method) == SESSION_CHECK:
             self.builder.add(path, ops.FENCE)
         if not (flow := body_to_inline(self.scope, method, self.calls)):

@@ -11,7 +11,9 @@ from pyjvm.runtime.classes cimport load_class
 from pyjvm.runtime.exceptions cimport INCOMPATIBLE, throw_new
 from pyjvm.runtime.loading.state cimport key_bit, linkage_of
 from pyjvm.runtime.members cimport is_overridable, matching_method, may_be_overridden_from
-from pyjvm.runtime.model cimport DISPLAY_DEPTH, Method
+from pyjvm.runtime.model cimport (
+    DISPLAY_DEPTH, SECONDARY_SLOTS, SEVERAL_SECONDARIES, Method, secondary_slot,
+)
 from pyjvm.runtime.modules cimport module_of, package_of
 from pyjvm.system.containers cimport vector_append, vector_contains, vector_release
 from pyjvm.system.memory cimport arena_allocate
@@ -113,10 +115,14 @@ cdef void inherit_secondaries(Vector* classes, Class* parent) noexcept nogil:
 
 
 cdef public void set_secondaries(Class* cls, Vector* classes) noexcept nogil:
+    cdef size_t size = (SECONDARY_SLOTS + classes.count + 1) * sizeof(u32)
+    cdef u32* slot
     cdef u32 i
-    cls.secondaries = <u32*>arena_allocate(&cls.loader.arena, (classes.count + 1) * sizeof(u32))
+    cls.secondaries = <u32*>arena_allocate(&cls.loader.arena, size) + <size_t>SECONDARY_SLOTS
     for i in range(classes.count):
         cls.secondaries[i] = (<Class*>classes.items[i]).id
+        slot = secondary_slot(cls, cls.secondaries[i])
+        slot[0] = SEVERAL_SECONDARIES if slot[0] else cls.secondaries[i]
     vector_release(classes)
 
 

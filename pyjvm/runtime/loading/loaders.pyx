@@ -172,7 +172,7 @@ cdef void make_primitives(Thread* thread) noexcept nogil:
         cls.state = CLASS_INITIALIZED
         cls.package = vm.known.object_class.package
         cls.display[0] = cls.id
-        cls.secondaries = <u32*>arena_allocate(&vm.boot_loader.arena, sizeof(u32))
+        cls.secondaries = vm.known.object_class.secondaries  # none
         list_class(cls)
         registry_of(vm).primitives[i] = cls
         if cls.primitive != c'V':

@@ -1,6 +1,8 @@
 // The library methods that the VM computes itself, on the values where C and Java could differ.
 import static support.Report.*;
 
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -33,6 +35,15 @@ public class Intrinsics {
                 System.arraycopy(numbers, 0, numbers, index, 2);
                 return Arrays.toString(numbers);
             });
+        }
+        Class<?>[] classes = {int.class, Object.class, Runnable.class, Runnable[].class, Thread[].class, Thread.class, null};
+        for (Class<?> cls : classes) {
+            attemptKind("superclass", () -> cls.getSuperclass());
+            for (Class<?> other : classes) attemptKind("assignable", () -> cls.isAssignableFrom(other));
+        }
+        for (Object value : new Object[] {classes, new byte[3], "text", null}) {
+            attemptKind("length", () -> Array.getLength(value));
+            show("refers", new WeakReference<>(value).refersTo(value), new WeakReference<>(value).refersTo(classes));
         }
         attempt("cast", () -> Integer.class.cast("text"));
         attemptKind("required", () -> Objects.requireNonNull(null));
