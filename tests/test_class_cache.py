@@ -12,6 +12,7 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from builder.paths import PACKAGE
+from tests.support.archives import contents, files_in, holding, saying, write_jar
 from tests.support.reference import reference_tool
 
 MAIN = """
@@ -54,22 +55,6 @@ public class Secrets {
 """
 LIBRARY = ("lib.First", "lib.Second")
 NO_COMPILER = "-XX:TieredStopAtLevel=0"
-
-
-def saying(name, text):
-    return f'package lib; public class {name} {{ public String toString() {{ return "{text}"; }} }}'
-
-
-def files_in(folder):
-    return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*.class")}
-
-
-def write_jar(path, files, manifest="", method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(path, "w", method) as jar:
-        entries = {"META-INF/MANIFEST.MF": f"Manifest-Version: 1.0\n{manifest}\n", **files}
-        for name, data in entries.items():
-            jar.writestr(zipfile.ZipInfo(name), data, method)
-    return path
 
 
 @pytest.fixture(scope="module")
@@ -121,14 +106,6 @@ def check(vm, hotspot):
         return expected.stdout
 
     return run
-
-
-def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
-
-
-def holding(folder, text):
-    return [folder / name for name, data in contents(folder).items() if text in data]
 
 
 def test_a_warm_run_finds_all_that_it_needs(vm, job, library, folder):

@@ -4,8 +4,9 @@ from libc.string cimport strcmp
 
 from bytecodes cimport BC_GETFIELD, BC_IFNULL, BC_INVOKESTATIC, BC_INVOKEVIRTUAL
 
-from pyjvm.classfile.format cimport ACC_NATIVE, ACC_STATIC, CONSTANT_FIELD
+from pyjvm.classfile.format cimport ACC_NATIVE, ACC_PRIVATE, ACC_STATIC, CONSTANT_FIELD
 from pyjvm.jdk.boot.exit_log cimport log_exit_if_wanted
+from pyjvm.jdk.loaders.direct cimport define_resource
 from pyjvm.jdk.reflection.accessors cimport invoke_without_handle, new_lazy_accessor
 from pyjvm.runtime.model cimport NativeBody
 from pyjvm.runtime.sites.writer cimport (
@@ -47,7 +48,7 @@ cdef Method* new_detour(
     if not callee.access & ACC_STATIC:
         type = written(&writer, "(L%s;%s", callee.owner.name, type + 1)
     add_method(&writer, ACC_STATIC | ACC_NATIVE, callee.name, type, 0)
-    if not callee.access & ACC_STATIC:
+    if body == invoke_without_handle:
         write_gate(&writer, callee, type)
     cdef Class* cls = finish_class(thread, &writer)
     if cls == NULL:
@@ -67,6 +68,10 @@ cdef NativeBody body_for(const Class* user, const Method* callee) noexcept nogil
     cdef const char* factory = "jdk/internal/reflect/ReflectionFactory"
     if is_call(user, callee, "java/lang/Shutdown", "logRuntimeExit"):
         return log_exit_if_wanted
+    if callee.access & ACC_PRIVATE and (
+        is_call(user, callee, "java/net/URLClassLoader", "defineClass")
+    ):
+        return define_resource
     if callee.access & ACC_STATIC and (
         is_call(user, callee, factory, "newMethodAccessor")
         or is_call(user, callee, factory, "newConstructorAccessor")

@@ -9,3 +9,5 @@ cdef extern const char* image_start(Thread* thread) noexcept nogil
 cdef extern u8* read_module_class(
     Thread* thread, const char* module, const char* name, size_t* size
 ) noexcept nogil
+# A file's malloc'ed contents, or NULL.
+cdef extern u8* read_file(const char* path, size_t* size) noexcept nogil

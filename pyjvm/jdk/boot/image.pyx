@@ -71,12 +71,9 @@ cdef u8* read_from_jar(Image* image, void* jar, const char* name, size_t* size) 
     return whole_or_nothing(data, image.read_entry(jar, entry, data, entry_name))
 
 
-cdef u8* read_from_folder(const char* folder, const char* name, size_t* size) noexcept nogil:
-    cdef char path[LONGEST_PATH]
+cdef public u8* read_file(const char* path, size_t* size) noexcept nogil:
     cdef struct_stat status
     cdef u8* data = NULL
-    if snprintf(path, sizeof(path), "%s/%s", folder, name) >= LONGEST_PATH:
-        return NULL
     cdef int file = open(path, O_RDONLY | O_CLOEXEC)
     if file < 0:
         return NULL
@@ -86,6 +83,13 @@ cdef u8* read_from_folder(const char* folder, const char* name, size_t* size) no
         data = whole_or_nothing(data, read(file, data, size[0]) == status.st_size)
     close(file)
     return data
+
+
+cdef u8* read_from_folder(const char* folder, const char* name, size_t* size) noexcept nogil:
+    cdef char path[LONGEST_PATH]
+    if snprintf(path, sizeof(path), "%s/%s", folder, name) >= LONGEST_PATH:
+        return NULL
+    return read_file(path, size)
 
 
 cdef inline bint serves(const BootPathEntry* entry, const char* module) noexcept nogil:

@@ -5,12 +5,14 @@ from libc.string cimport memset, strcmp
 
 from pyjvm.heap.layout cimport Object
 from pyjvm.jdk.loaders.direct cimport load_directly
+from pyjvm.jdk.loaders.sources cimport parse_from_source
 from pyjvm.runtime.classes cimport (
     Definition, define_class, find_boot_class, find_class, find_loaded_class, load_class,
     loader_of,
 )
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.initialization cimport initialize_class, link_class
+from pyjvm.runtime.loading.class_cache cimport release_parsed
 from pyjvm.runtime.loading.state cimport PRIMITIVE_COUNT, registry_of
 from pyjvm.runtime.model cimport Class, Thread, mirrored_class
 from pyjvm.runtime.strings cimport intern_string, internal_name
@@ -93,6 +95,10 @@ cdef public Object* JVM_DefineClassWithSource(
 ) noexcept nogil:
     cdef Definition definition = definition_of(name, data, size, protection_domain)
     definition.source = source
+    definition.parsed = parse_from_source(thread, &definition)
+    if thread.pending:
+        release_parsed(&definition.parsed)
+        return NULL
     return mirror_of(define_class(thread, loader_of(thread, loader), &definition))
 
 

@@ -1,64 +1,71 @@
-"""BuiltinClassLoader's search, for the plain cases: an unsigned jar, or the JDK's image.
+"""The JDK's class loaders, for the plain cases: an unsigned jar, or the JDK's image.
 
-The JDK still opens the jars, follows their Class-Path, and defines and checks each package and
-protection domain. Whatever is unusual, or would be refused, is left to it altogether.
+The JDK still defines and checks each package and protection domain. Whatever is unusual, or would
+be refused, is left to it altogether.
 """
 
 from libc.stdio cimport snprintf
 from libc.stdlib cimport free
 from libc.string cimport memset, strcmp, strlen, strncmp, strstr
-from posix.unistd cimport F_OK, access
 
 from pyjvm.cache.store cimport PATH_MAX
-from pyjvm.heap.layout cimport Value
 from pyjvm.jdk.boot.image cimport read_module_class
 from pyjvm.jdk.boot.state cimport boot_state
-from pyjvm.jdk.loaders.jars cimport Jar, describe_jar, find_jar_entry, read_jar_class
+from pyjvm.jdk.loaders.jars cimport find_jar_entry, read_jar_class
+from pyjvm.jdk.loaders.places cimport (
+    Admission, Place, add_admission, admission_of, new_admission, place_for, search_class_path,
+)
 from pyjvm.runtime.calls cimport call_method, call_virtual, construct
 from pyjvm.runtime.classes cimport (
     Definition, ParsedClass, define_class, find_loaded_class, loader_of,
 )
-from pyjvm.runtime.collection cimport keep_forever
-from pyjvm.runtime.exceptions cimport take_pending
 from pyjvm.runtime.frames cimport FrameCursor, frames_of, next_frame
 from pyjvm.runtime.loading.class_cache cimport parse_boot_class, release_parsed
-from pyjvm.runtime.loading.state cimport is_boot, state_of
+from pyjvm.runtime.loading.state cimport has_boot_class, is_boot, state_of
 from pyjvm.runtime.members cimport declared_method, get_reference
 from pyjvm.runtime.messages cimport format_message
-from pyjvm.runtime.model cimport Loader, Method, class_of
-from pyjvm.runtime.modules cimport Module, Package, package_for
-from pyjvm.runtime.strings cimport internal_name, is_ascii, new_string, string_text
-from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer
-from pyjvm.system.containers cimport NameTable, table_get, table_put
-from pyjvm.system.locks cimport lock_acquire, lock_release
-from pyjvm.system.memory cimport arena_allocate, arena_copy_text
+from pyjvm.runtime.model cimport Loader, mirrored_class
+from pyjvm.runtime.modules cimport Package, package_for, package_of
+from pyjvm.runtime.strings cimport internal_name, is_ascii, new_string
 from pyjvm.system.types cimport u8
-
-# What the classes of one package from one place have in common, once the JDK has let one in.
-cdef struct Admission:
-    Object* protection_domain
-    const char* source
-
-# What the JDK has made of an element of the class path. It lives in the loader's arena.
-cdef struct PathEntry:
-    PathEntry* next
-    Object* reader  # a URLClassPath.Loader
-    Jar jar  # if it has a file
-    const char* folder  # or NULL
-    NameTable admissions  # by package, under the loader's lock
 
 cdef struct Request:
     Loader* loader
     Object* binary_name
     const char* name
+    char file_name[PATH_MAX]
+    Place* place
     ParsedClass parsed
-    NameTable* admissions
     Object* location  # the URL of the code source
-    Object* jar_file  # or NULL
+    Object* jar_file  # if its manifest describes the packages
 
 
-cdef inline bint is_named(const Class* cls, const char* name) noexcept nogil:
-    return is_boot(cls.loader) and strcmp(cls.name, name) == 0
+cdef bint start_request(
+    Thread* thread, Request* request, Loader* loader, Object* binary_name
+) noexcept nogil:
+    """False if the encoding of a URL, a zip file or the file system might change the name.
+
+    Either way the caller frees request.name.
+    """
+    cdef const char* name = internal_name(thread.vm, binary_name)
+    request.loader, request.binary_name, request.name = loader, binary_name, name
+    request.jar_file = NULL
+    return (is_ascii(name, strlen(name)) and name[0] != c'/' and strstr(name, "//") == NULL
+            and snprintf(request.file_name, PATH_MAX, "%s.class", name) < PATH_MAX)
+
+
+cdef bint read_entry(Thread* thread, Request* request, const u8* header) noexcept nogil:
+    if header == NULL or request.place.jar.is_signed:
+        return False
+    request.parsed = read_jar_class(thread, &request.place.jar, header)
+    return request.parsed.file != NULL
+
+
+cdef bint read_from_jar(Thread* thread, Request* request) noexcept nogil:
+    cdef const u8* header = NULL
+    if request.place.jar.file:
+        find_jar_entry(thread, &request.place.jar, request.file_name, &header)
+    return read_entry(thread, request, header)
 
 
 # ---- Defining a class that has been found
@@ -98,13 +105,6 @@ cdef Object* protection_domain_for(Thread* thread, const Request* request) noexc
     return NULL if thread.pending else domain
 
 
-cdef const char* kept_text(Thread* thread, Loader* loader, Object* string) noexcept nogil:
-    cdef char* text = string_text(thread.vm, string)
-    cdef const char* kept = arena_copy_text(&loader.arena, text, strlen(text))
-    free(text)
-    return kept
-
-
 cdef Admission* admit(
     Thread* thread, const Request* request, const Package* package
 ) noexcept nogil:
@@ -114,14 +114,7 @@ cdef Admission* admit(
     cdef Object* domain = NULL if thread.pending else protection_domain_for(thread, request)
     if domain == NULL:
         return NULL
-    cdef Object* source = call_virtual(
-        thread, request.location, "toString", "()Ljava/lang/String;").p
-    if thread.pending:
-        return NULL
-    cdef Admission* admission = <Admission*>arena_allocate(&request.loader.arena, sizeof(Admission))
-    admission.protection_domain = domain  # the loader holds it
-    admission.source = kept_text(thread, request.loader, source)
-    return admission
+    return new_admission(thread, request.loader, package, domain, request.location)
 
 
 cdef Class* define_admitted(
@@ -142,8 +135,7 @@ cdef Class* define_first_of_package(
     cdef Admission* admission = admit(thread, request, package)
     if admission == NULL:
         release_parsed(&request.parsed)
-        if not thread.unwinding:
-            take_pending(thread)  # the JDK will come to the same, and knows what to make of it
+        forget_exception(thread)
         return NULL
     cdef Class* cls = define_admitted(thread, request, admission)
     if cls:
@@ -153,103 +145,56 @@ cdef Class* define_first_of_package(
             cls.shape.mirror, admission.protection_domain)
     if thread.pending:
         return NULL
-    lock_acquire(&request.loader.lock)
-    table_put(request.admissions, package.name, admission)
-    lock_release(&request.loader.lock)
+    add_admission(request.place, admission)
     return cls
 
 
 cdef Class* define_found(Thread* thread, const Request* request) noexcept nogil:
-    if request.parsed.file == NULL:
-        return NULL
     cdef const Package* package = package_for(thread.vm, request.loader, request.name)
-    lock_acquire(&request.loader.lock)
-    cdef const Admission* admission = <Admission*>table_get(request.admissions, package.name)
-    lock_release(&request.loader.lock)
+    cdef const Admission* admission = admission_of(request.place, package)
     if admission:
         return define_admitted(thread, request, admission)
     return define_first_of_package(thread, request, package)
 
 
-# ---- The image
+# ---- The platform and the application class loader
 
-cdef Class* load_from_module(
+cdef bint read_from_image(
+    Thread* thread, Request* request, Object* loaded_module, const char* module_name
+) noexcept nogil:
+    cdef size_t size = 0
+    request.place = place_for(thread, request.loader, loaded_module)
+    cdef u8* data = read_module_class(
+        thread, module_name, request.name, &size) if request.place else NULL
+    if data == NULL:
+        return False
+    request.parsed = parse_boot_class(thread.vm, data, size, True)
+    free(data)
+    return request.parsed.file != NULL
+
+
+cdef bint read_from_module_path(
     Thread* thread, Request* request, Object* loaded_module
 ) noexcept nogil:
+    cdef Object* reader = call_virtual(
+        thread, request.loader.object, "moduleReaderFor",
+        "(Ljava/lang/module/ModuleReference;)Ljava/lang/module/ModuleReader;",
+        get_reference(loaded_module, "mref")).p
+    request.place = place_for(thread, request.loader, reader) if reader else NULL
+    return request.place != NULL and read_from_jar(thread, request)
+
+
+cdef bint read_from_module(Thread* thread, Request* request, Object* loaded_module) noexcept nogil:
     if get_reference(loaded_module, "loader") != request.loader.object:
-        return NULL
-    cdef const Module* module = package_for(thread.vm, request.loader, request.name).module
-    if module.location == NULL or strncmp(module.location, "jrt:/", strlen("jrt:/")):
-        return NULL
+        return False
+    cdef const Package* package = package_for(thread.vm, request.loader, request.name)
+    cdef const char* location = package.module.location
     request.location = call_virtual(thread, loaded_module, "codeSourceURL", "()Ljava/net/URL;").p
-    if thread.pending or request.location == NULL:
-        return NULL
-    cdef size_t size = 0
-    cdef u8* data = read_module_class(thread, module.name, request.name, &size)
-    if data == NULL:
-        return NULL
-    request.parsed = parse_boot_class(thread.vm, data, size, True)
-    request.admissions = &state_of(request.loader).admissions
-    free(data)
-    return define_found(thread, request)
-
-
-# ---- The class path
-
-cdef PathEntry* describe_entry(Thread* thread, Loader* loader, Object* reader) noexcept nogil:
-    cdef PathEntry* entry = <PathEntry*>arena_allocate(&loader.arena, sizeof(PathEntry))
-    cdef const char* folder
-    keep_forever(thread.vm, reader)
-    entry.reader = reader
-    if is_named(class_of(reader), "jdk/internal/loader/URLClassPath$FileLoader"):
-        folder = kept_text(thread, loader, get_reference(get_reference(reader, "dir"), "path"))
-        entry.folder = folder if is_ascii(folder, strlen(folder)) else NULL
-    elif is_named(class_of(reader), "jdk/internal/loader/URLClassPath$JarLoader"):
-        if is_named(class_of(get_reference(reader, "jar")), "java/util/jar/JarFile"):
-            describe_jar(thread, &entry.jar, get_reference(reader, "jar"))
-    return NULL if thread.pending else entry
-
-
-cdef PathEntry* entry_for(
-    Thread* thread, Loader* loader, PathEntry** link, Object* reader
-) noexcept nogil:
-    """NULL if the JDK's list is no longer the one that these entries describe."""
-    if load_pointer(link) == NULL:
-        compare_and_set_pointer(link, NULL, describe_entry(thread, loader, reader))
-    cdef PathEntry* entry = <PathEntry*>load_pointer(link)
-    return entry if thread.pending == NULL and entry.reader == reader else NULL
-
-
-cdef bint may_have(
-    Thread* thread, PathEntry* entry, const char* file_name, const u8** header
-) noexcept nogil:
-    cdef char path[PATH_MAX]
-    if entry.jar.file:
-        return find_jar_entry(thread, &entry.jar, file_name, header)
-    if entry.folder and snprintf(path, sizeof(path), "%s/%s", entry.folder, file_name) < PATH_MAX:
-        return access(path, F_OK) == 0
-    return True
-
-
-cdef PathEntry* first_that_may_have(
-    Thread* thread, Loader* loader, Object* class_path, const char* file_name, const u8** header
-) noexcept nogil:
-    cdef PathEntry** link = <PathEntry**>&state_of(loader).class_path
-    cdef PathEntry* entry
-    cdef Object* reader
-    cdef Method* get_reader = declared_method(
-        class_of(class_path), "getLoader", "(I)Ljdk/internal/loader/URLClassPath$Loader;")
-    cdef Value arguments[2]
-    arguments[0].p, arguments[1].bits = class_path, 0
-    while True:
-        reader = call_method(thread, get_reader, arguments).p
-        if thread.pending or reader == NULL:
-            return NULL
-        entry = entry_for(thread, loader, link, reader)
-        if entry == NULL or may_have(thread, entry, file_name, header):
-            return entry
-        link = &entry.next
-        arguments[1].i += 1
+    if location == NULL or request.location == NULL:
+        return False
+    if strncmp(location, "jrt:/", strlen("jrt:/")) == 0:
+        return read_from_image(thread, request, loaded_module, package.module.name)
+    return read_from_module_path(thread, request, loaded_module)
 
 
 cdef bint parents_have(Thread* thread, const Request* request) noexcept nogil:
@@ -259,26 +204,29 @@ cdef bint parents_have(Thread* thread, const Request* request) noexcept nogil:
             or find_loaded_class(thread.vm.boot_loader, request.name) != NULL)
 
 
-cdef Class* load_from_class_path(Thread* thread, Request* request) noexcept nogil:
-    cdef char file_name[PATH_MAX]
+cdef bint read_from_class_path(Thread* thread, Request* request) noexcept nogil:
     cdef const u8* header = NULL
     cdef Object* class_path = get_reference(request.loader.object, "ucp")
     if class_path == NULL or parents_have(thread, request):
-        return NULL
-    if snprintf(file_name, sizeof(file_name), "%s.class", request.name) >= PATH_MAX:
-        return NULL
-    cdef PathEntry* entry = first_that_may_have(
-        thread, request.loader, class_path, file_name, &header)
-    if header == NULL or entry.jar.is_signed:
-        return NULL
-    request.parsed = read_jar_class(thread, &entry.jar, header)
-    request.admissions = &entry.admissions
-    request.location = get_reference(entry.reader, "csu")
-    request.jar_file = entry.jar.file
-    return define_found(thread, request)
+        return False
+    request.place = search_class_path(
+        thread, request.loader, class_path, request.file_name, &header)
+    if not read_entry(thread, request, header):
+        return False
+    request.location = get_reference(request.place.reader, "csu")
+    request.jar_file = request.place.jar.file
+    return True
 
 
-# ---- Choosing between them
+cdef bint read_for_built_in_loader(Thread* thread, Request* request) noexcept nogil:
+    cdef Object* module = call_virtual(
+        thread, request.loader.object, "findLoadedModule",
+        "(Ljava/lang/String;)Ljdk/internal/loader/BuiltinClassLoader$LoadedModule;",
+        request.binary_name).p
+    if module:
+        return read_from_module(thread, request, module)
+    return thread.pending == NULL and read_from_class_path(thread, request)
+
 
 cdef bint is_called_by_load_class(Thread* thread) noexcept nogil:
     """The two newest frames are those of findLoadedClass0 and findLoadedClass."""
@@ -288,27 +236,62 @@ cdef bint is_called_by_load_class(Thread* thread) noexcept nogil:
             and is_boot(cursor.method.owner.loader))
 
 
-cdef bint is_plain(const char* name) noexcept nogil:
-    """No encoding, of a URL, a zip file or the file system, makes anything else of it."""
-    return is_ascii(name, strlen(name)) and name[0] != c'/' and strstr(name, "//") == NULL
-
-
 cdef public Class* load_directly(Thread* thread, Object* class_loader, Object* name) noexcept nogil:
     cdef Request request
-    memset(&request, 0, sizeof(request))
-    request.loader = loader_of(thread, class_loader)
-    if not state_of(request.loader).is_built_in or boot_state(thread.vm).boot_path.count:
+    cdef Loader* loader = loader_of(thread, class_loader)
+    if not state_of(loader).is_built_in or boot_state(thread.vm).boot_path.count:
         return NULL
     if not is_called_by_load_class(thread):
         return NULL
-    cdef Object* module = call_virtual(
-        thread, class_loader, "findLoadedModule",
-        "(Ljava/lang/String;)Ljdk/internal/loader/BuiltinClassLoader$LoadedModule;", name).p
-    cdef char* text = internal_name(thread.vm, name)
     cdef Class* cls = NULL
-    request.binary_name, request.name = name, text
-    if thread.pending == NULL and is_plain(text):
-        cls = (load_from_module(thread, &request, module) if module
-               else load_from_class_path(thread, &request))
-    free(text)
+    if start_request(thread, &request, loader, name) and read_for_built_in_loader(thread, &request):
+        cls = define_found(thread, &request)
+    free(<void*>request.name)
     return cls
+
+
+# ---- URLClassLoader, which subclasses may change: its own code defines each package's first class
+
+cdef Class* define_if_admitted(Thread* thread, Request* request) noexcept nogil:
+    cdef const Admission* admission = admission_of(
+        request.place, package_for(thread.vm, request.loader, request.name))
+    if admission and read_from_jar(thread, request):
+        return define_admitted(thread, request, admission)
+    return NULL
+
+
+cdef void admit_like(Thread* thread, Place* place, Class* cls) noexcept nogil:
+    if admission_of(place, package_of(cls)):
+        return
+    cdef Admission* admission = new_admission(
+        thread, cls.loader, package_of(cls), get_reference(cls.shape.mirror, "protectionDomain"),
+        get_reference(place.reader, "csu"))
+    if admission:
+        add_admission(place, admission)
+    forget_exception(thread)
+
+
+cdef Place* place_of_resource(Thread* thread, Loader* loader, Object* resource) noexcept nogil:
+    if not has_boot_class(resource, "jdk/internal/loader/URLClassPath$JarLoader$1"):
+        return NULL
+    return place_for(thread, loader, get_reference(resource, "this$0"))
+
+
+cdef public u64 define_resource(Thread* thread, Value* arguments, Method* detour) noexcept nogil:
+    cdef Request request
+    cdef Loader* loader = loader_of(thread, arguments[0].p)
+    cdef Class* cls = NULL
+    request.place = place_of_resource(thread, loader, arguments[2].p)
+    if request.place:
+        if start_request(thread, &request, loader, arguments[1].p):
+            cls = define_if_admitted(thread, &request)
+        free(<void*>request.name)
+    if cls or thread.pending:
+        return <u64>cls.shape.mirror if cls else 0
+    cdef Method* original = declared_method(
+        detour.owner.nest_host, "defineClass",
+        "(Ljava/lang/String;Ljdk/internal/loader/Resource;)Ljava/lang/Class;")
+    cdef Object* mirror = call_method(thread, original, arguments).p
+    if mirror and request.place:
+        admit_like(thread, request.place, mirrored_class(mirror))
+    return <u64>mirror

@@ -4,7 +4,10 @@ from pyjvm.cache.archives cimport RecordKey
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.classes cimport ParsedClass
 from pyjvm.runtime.model cimport Thread
-from pyjvm.system.types cimport i32, i64, u8
+from pyjvm.system.types cimport i32, i64, u8, u64
+
+cdef enum:
+    FILTER_WORDS = 16
 
 cdef public struct Jar:
     Object* file  # the JarFile
@@ -14,12 +17,14 @@ cdef public struct Jar:
     const i32* descriptor  # in its FileDescriptor, where it becomes -1 if the jar is closed
     i64 start  # where the zip data begins in the file
     bint is_signed
-    bint is_multi_release
+    u64 versioned[FILTER_WORDS]  # a bit, by its hash, for each name that has other versions
     bint has_archive  # it is opened when the first class is read
     RecordKey archive
 
-# What it refers to is never collected. May throw.
-cdef extern void describe_jar(Thread* thread, Jar* jar, Object* file) noexcept nogil
+# What it refers to is kept with `holder`. It gets no file if the JarFile is closed. May throw.
+cdef extern void describe_jar(
+    Thread* thread, Jar* jar, Object* file, Object* holder
+) noexcept nogil
 # False if JarFile.getEntry would find nothing. Otherwise `header` is the entry's in the central
 # directory, or NULL if the case is not a plain one. `name` is ASCII. May throw.
 cdef extern bint find_jar_entry(

@@ -1,7 +1,7 @@
 """The class cache: what is computed from a class file alone, kept on disk. See docs/cache.md.
 
-Only class files that the VM itself reads from a jar or the image get a key. Those that a program
-makes may hold its run-time data, which must not reach the disk.
+Only class files that the VM has seen in a jar, a folder or the image get a key. Those that a
+program makes may hold its run-time data, which must not reach the disk.
 """
 
 from pyjvm.cache.archives cimport RecordKey

@@ -2,7 +2,7 @@
 
 from libc.limits cimport UINT_MAX
 from libc.stdlib cimport free
-from libc.string cimport strchr, strcmp
+from libc.string cimport strchr
 
 from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_FINAL, ACC_PUBLIC
 from pyjvm.heap.layout cimport Object, compress
@@ -12,13 +12,13 @@ from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.initialization cimport link_class
 from pyjvm.runtime.loading.class_cache cimport release_parsed
 from pyjvm.runtime.loading.state cimport (
-    PRIMITIVE_COUNT, ClassLinkage, LoaderState, MirrorOffsets, Registry, is_boot, linkage_of,
+    PRIMITIVE_COUNT, ClassLinkage, LoaderState, MirrorOffsets, Registry, has_boot_class, linkage_of,
     state_of,
 )
 from pyjvm.runtime.members cimport get_reference, offset_of
 from pyjvm.runtime.mirrors cimport create_mirror
 from pyjvm.runtime.model cimport (
-    CLASS_INITIALIZED, VM, Class, Known, Loader, Thread, class_of, hidden_word, set_hidden_word,
+    CLASS_INITIALIZED, VM, Class, Known, Loader, Thread, hidden_word, set_hidden_word,
 )
 from pyjvm.runtime.modules cimport Module, modules_start
 from pyjvm.runtime.unloading cimport unloading_start
@@ -83,10 +83,6 @@ cdef public void release_loader(Loader* loader) noexcept nogil:
     arena_release(&loader.arena)
     free(loader.linking)
     free(loader)
-
-
-cdef bint has_boot_class(Object* obj, const char* name) noexcept nogil:
-    return is_boot(class_of(obj).loader) and strcmp(class_of(obj).name, name) == 0
 
 
 cdef Loader* adopt(VM* vm, Object* class_loader) noexcept nogil:

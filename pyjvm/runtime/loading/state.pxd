@@ -3,10 +3,12 @@
 No lock here is held across a safepoint. The registry's is taken before a Loader's.
 """
 
+from libc.string cimport strcmp
+
 from pyjvm.cache.archives cimport Archives, RecordKey
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.classes cimport Definition, ParsedClass
-from pyjvm.runtime.model cimport VM, Class, Loader, Thread
+from pyjvm.runtime.model cimport VM, Class, Loader, Thread, class_of
 from pyjvm.runtime.modules cimport Module
 from pyjvm.system.containers cimport NameTable, Vector
 from pyjvm.system.events cimport Event
@@ -52,7 +54,7 @@ cdef struct Registry:
 cdef struct LoaderState:
     Module* unnamed
     NameTable modules
-    NameTable admissions  # this and the next are for jdk.loaders.direct
+    void* places  # this and the next are lists of jdk.loaders.places
     void* class_path
     bint is_built_in  # the boot, the platform or the application class loader
     bint is_parallel_capable
@@ -119,3 +121,7 @@ cdef inline u64 key_bit(u32 key) noexcept nogil:
 
 cdef inline bint is_boot(const Loader* loader) noexcept nogil:
     return loader.object == NULL
+
+
+cdef inline bint has_boot_class(const Object* obj, const char* name) noexcept nogil:
+    return is_boot(class_of(obj).loader) and strcmp(class_of(obj).name, name) == 0
