@@ -133,6 +133,7 @@ def generate() -> dict[str, str]:
     for enum in (Kind, Link, Fault):
         constants |= {f"{enum.__name__.upper()}_{member.name}": member.value for member in enum}
     constants |= {"INTRINSIC_COUNT": len(INTRINSICS), "MODES": MODES}
+    constants["OPERATION_COUNT"] = len(OPERATIONS)
     header = [
         '#pragma once\n#include "model.gen.h"',
         f"enum {{{', '.join(f'{name} = {value}' for name, value in constants.items())}}};",

@@ -1,18 +1,14 @@
 """From requests to a module, and to its units' entries in a store."""
 
 import hashlib
-import os
-import re
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from pyjvm.cache.store import Store
 from pyjvm.jit import operations as ops
 from pyjvm.jit.emitter import Function, emit_function, emit_module
 from pyjvm.jit.frontend.inlining import C2_LEVEL
-from pyjvm.jit.ir import Graph
-from pyjvm.jit.ir_text import format_graph
 from pyjvm.jit.metadata import add_variant, encode_variant
+from pyjvm.jit.notes import take_notes
 from pyjvm.jit.pipeline import optimize
 from pyjvm.jit.request import ROOT, Facts, RefusedError, Request
 from pyjvm.jit.toolchain import CompilerError, Toolchain
@@ -30,21 +26,6 @@ class Job:
     reason: str = ""
 
 
-def _listing(facts: Facts, graph: Graph) -> str:
-    methods = [f"@{i} {facts.name(i)}" for i in range(len(facts.symbols)) if facts.name(i)]
-    return "\n".join([*methods, format_graph(graph), ""])
-
-
-def _dump(facts: Facts, graph: Graph, function: Function) -> None:
-    """Show the IR and the C, if CompileCommand=print or a folder in PYJVM_JIT_DUMP asks for it."""
-    if facts.advice(Probe.IS_PRINTED, ROOT):
-        facts.remarks += [_listing(facts, graph), emit_module([function])]
-    if folder := os.environ.get("PYJVM_JIT_DUMP"):
-        name = re.sub(r"[^\w$]+", ".", f"{facts.name(ROOT)}.{facts.request.osr_step}")
-        Path(folder, f"{name}.ir").write_text(_listing(facts, graph))
-        Path(folder, f"{name}.c").write_text(emit_module([function]))
-
-
 def translate(request: Request) -> Job:
     """The job has a function, or else a reason."""
     job = Job(Facts(request))
@@ -53,7 +34,7 @@ def translate(request: Request) -> Job:
         job.function = emit_function(graph, job.facts)
         targets = (node.inputs[0] for node in graph.nodes() if node.op is ops.CALL)
         job.called = {target.k for target in targets if target.op is ops.LINKED}
-        _dump(job.facts, graph, job.function)
+        take_notes(job.facts, graph, job.function)
     except RefusedError as refusal:
         job.reason = str(refusal)
     except Exception as error:  # a fault in the compiler must cost only this method

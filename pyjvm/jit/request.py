@@ -11,6 +11,7 @@ ROOT = 0
 # The argument of these is a symbol too.
 _RELATIONS = (Probe.TARGET, Probe.SUBTYPE)
 _WORD = 2**64 - 1
+_CONTROLS = dict.fromkeys([*range(ord(" ")), ord("\x7f")], "?")
 
 
 class RefusedError(Exception):
@@ -141,8 +142,8 @@ class Facts:
         self.relied[Probe.BREADTH, Check.AT_MOST, method, step, breadth] = None
 
     def name(self, method: int) -> str:
-        """As `pkg/Class::name`."""
-        return self.text(Probe.NAME, method).decode(errors="replace")
+        """As `pkg/Class::name`, fit for a line of a log."""
+        return self.text(Probe.NAME, method).decode(errors="replace").translate(_CONTROLS)
 
     def remark(self, switch: str, frames: tuple[tuple[int, int], ...], text: str) -> None:
         """If the switch is on, have a line about a site printed when the code is installed."""

@@ -138,11 +138,20 @@ cdef bint request_all_stop(Registry* registry, Carrier* own) noexcept nogil:
 
 
 cdef public void stop_the_world(Thread* thread) noexcept nogil:
+    announce_stop(thread)
+    complete_stop(thread)
+
+
+cdef public void announce_stop(Thread* thread) noexcept nogil:
     cdef Registry* registry = registry_of(thread.vm)
-    cdef u32 ticket, spins
     lock_blocking(thread, &registry.lock)
     store_pointer(&registry.stopper, thread)
     full_fence()
+
+
+cdef public void complete_stop(Thread* thread) noexcept nogil:
+    cdef Registry* registry = registry_of(thread.vm)
+    cdef u32 ticket, spins
     while True:
         ticket = event_ticket(&registry.thread_stopped)
         if request_all_stop(registry, carrier_of(thread)):

@@ -7,6 +7,7 @@ from posix.fcntl cimport O_APPEND, O_CLOEXEC, O_CREAT, O_NONBLOCK, O_WRONLY, ope
 from posix.unistd cimport close, getpid, write
 
 from pyjvm.runtime.messages cimport format_message
+from pyjvm.system.printable cimport make_printable
 
 cdef extern from "<fcntl.h>" nogil:
     enum: O_NOFOLLOW
@@ -22,18 +23,10 @@ cdef void append_line(const char* line) noexcept nogil:
         close(descriptor)
 
 
-cdef public void name_for_perf(
-    VM* vm, const CodeSpace* space, u64 used, const Method* method
-) noexcept nogil:
-    cdef size_t i
-    if not space.is_anonymous or space.used == used:
-        return
+cdef public void name_for_perf(VM* vm, u64 start, u64 size, const Method* method) noexcept nogil:
     cdef char* line = format_message(
-        vm, "%lx %lx stubs.%N.%s\n", space.base + used, space.used - used, method.owner.name,
-        method.name,
+        vm, "%lx %lx stubs.%N.%s\n", start, size, method.owner.name, method.name
     )
-    for i in range(strlen(line) - 1):
-        if <unsigned char>line[i] < c' ':
-            line[i] = c'?'
+    make_printable(line)[strlen(line) - 1] = c'\n'
     append_line(line)
     free(line)

@@ -1,7 +1,8 @@
 """Joins precompiled stubs into native code for a method."""
 
-from pyjvm.runtime.model cimport VM, Code, FrameEntry, Thread
+from pyjvm.runtime.model cimport VM, Code, FrameEntry, Method, Thread
 from pyjvm.system.executable cimport CodeSpace
+from pyjvm.system.types cimport u32, u64
 
 cdef extern void stubs_start(VM* vm) noexcept nogil
 # Stitches the method as it is now linked, and returns its frame entry for the caller to install.
@@ -10,6 +11,10 @@ cdef extern void stubs_start(VM* vm) noexcept nogil
 cdef extern FrameEntry stitch(VM* vm, Code* code) noexcept nogil
 # The entry of the newest stubs, or NULL.
 cdef extern FrameEntry stitched_entry(Code* code) noexcept nogil
+# Where an instruction starts in those, or 0. The index after the last gives their end.
+cdef extern u64 stub_address(const Code* code, u32 index) noexcept nogil
+# Whose stubs, new or old, hold an address that is being run; or NULL. It takes no lock.
+cdef extern Method* stitched_method_at(VM* vm, const void* address) noexcept nogil
 # Whether instructions were linked after the last stitching, so that another would be faster.
 cdef extern bint is_outdated(Code* code) noexcept nogil
 # Where all stubs go.

@@ -19,6 +19,7 @@ from pyjvm.runtime.model cimport (
     BARRIER, CLASS_INITIALIZED, UNLINKED, Class, Instruction, Resumed, header_of,
 )
 from pyjvm.system.atomics cimport load_acquire, load_pointer, store_pointer, store_release
+from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.executable cimport code_space_append, code_space_next, code_space_unshare
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate, arena_allocate
@@ -40,6 +41,7 @@ cdef enum:
 cdef struct Stubs:
     Lock lock
     CodeSpace space
+    Vector owners  # for each piece of the space in turn, its start and its Method
 
 # One stitching of a method. Its arrays are indexed like the instructions.
 cdef struct Stitched:
@@ -218,6 +220,16 @@ cdef bint stitch_fragment(
     return True
 
 
+cdef void note_owner(VM* vm, u64 used, Method* method) noexcept nogil:
+    """Of what the space has gained since it held `used` bytes."""
+    cdef Stubs* stubs = <Stubs*>vm.stubs
+    if stubs.space.used > used:
+        vector_append(&stubs.owners, <void*>(stubs.space.base + used))
+        vector_append(&stubs.owners, method)
+        if stubs.space.is_anonymous:
+            name_for_perf(vm, stubs.space.base + used, stubs.space.used - used, method)
+
+
 cdef Stub stub_for(VM* vm, Code* code, Instruction* pc) noexcept nogil:
     """The newest stubs for the instruction as it is now, or NULL if they cannot be made."""
     cdef Stubs* stubs = <Stubs*>vm.stubs
@@ -229,7 +241,7 @@ cdef Stub stub_for(VM* vm, Code* code, Instruction* pc) noexcept nogil:
         lock_acquire(&stubs.lock)
         used = stubs.space.used
         is_current = stitch_fragment(&stubs.space, stitched, code, index)
-        name_for_perf(vm, &stubs.space, used, code.method)
+        note_owner(vm, used, code.method)
         lock_release(&stubs.lock)
     return <Stub>load_acquire(&stitched.entries[index]) if is_current else NULL
 
@@ -267,7 +279,7 @@ cdef public FrameEntry stitch(VM* vm, Code* code) noexcept nogil:
     lock_acquire(&stubs.lock)
     cdef u64 used = stubs.space.used
     cdef Stitched* stitched = stitch_method(&stubs.space, code)
-    name_for_perf(vm, &stubs.space, used, code.method)
+    note_owner(vm, used, code.method)
     if stitched:
         store_pointer(&code.stitched, stitched)
     lock_release(&stubs.lock)
@@ -277,6 +289,20 @@ cdef public FrameEntry stitch(VM* vm, Code* code) noexcept nogil:
 cdef public FrameEntry stitched_entry(Code* code) noexcept nogil:
     cdef Stitched* stitched = <Stitched*>load_pointer(&code.stitched)
     return <FrameEntry>stitched.starts[0] if stitched else NULL
+
+
+cdef public u64 stub_address(const Code* code, u32 index) noexcept nogil:
+    return (<Stitched*>code.stitched).starts[index] if code.stitched else 0
+
+
+cdef public Method* stitched_method_at(VM* vm, const void* address) noexcept nogil:
+    cdef Stubs* stubs = <Stubs*>vm.stubs
+    cdef u32 end = stubs.owners.count & -2
+    if <u64>address - stubs.space.base >= stubs.space.used:
+        return NULL
+    while end and <u64>stubs.owners.items[end - 2] > <u64>address:
+        end -= 2
+    return <Method*>stubs.owners.items[end - 1] if end else NULL
 
 
 cdef public bint is_outdated(Code* code) noexcept nogil:

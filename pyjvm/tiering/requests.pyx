@@ -53,7 +53,7 @@ cdef extern from * nogil:
     static const char *const COMPILER_FLAGS[] = {
         "DoEscapeAnalysis", "EliminateAllocations", "EliminateLocks", "UseStackAllocation",
         "DeoptimizeRandom", "PrintInlining", "PrintEscapeAnalysis", "DisabledPasses", "ExtraPass",
-        "OutOfLineMethods", "PrintedMethods", "HotSpotDetection", "Mode", 0,
+        "OutOfLineMethods", "PrintedMethods", "HotSpotDetection", "Mode", "KeepCompilerNotes", 0,
     };
     """
     const char* COMPILER_FLAGS[]

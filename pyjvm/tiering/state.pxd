@@ -84,6 +84,7 @@ cdef struct Tiering:
     bint compiles_first  # -Xcomp
     bint waits  # -Xbatch
     bint prints
+    void* journal  # NULL unless one is being written
     bint has_no_compiler
     bint has_sampler
     bint is_full  # the code cache

@@ -1,6 +1,6 @@
 """Linking replays a variant's facts: it fails unless this VM gives the same answers."""
 
-from libc.stdio cimport fflush, fputs, snprintf, stdout
+from libc.stdio cimport snprintf
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy
 
@@ -23,7 +23,7 @@ from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.types cimport u64
 from pyjvm.template.stitcher cimport stitched_entry
-from pyjvm.tiering.log cimport log_compilation
+from pyjvm.tiering.log cimport log_compilation, print_remarks
 from pyjvm.tiering.modules cimport claim_code, store_folder
 from pyjvm.tiering.probes cimport ask_probe, method_fingerprint
 from pyjvm.tiering.receivers cimport count_call
@@ -229,9 +229,7 @@ cdef public Unit* link_cached(
     lock_release(&tiering.lock)
     cdef const char* event = <const char*>"" if is_fresh else <const char*>"cached"
     log_compilation(vm, method, tiering.level, osr_step, event)
-    if remarks_of(unit.variant)[0]:
-        fputs(remarks_of(unit.variant), stdout)
-        fflush(stdout)
+    print_remarks(vm, remarks_of(unit.variant))
     return unit
 
 

@@ -3,6 +3,7 @@
 from posix.unistd cimport usleep
 
 from pyjvm.jdk.boot.state cimport boot_state
+from pyjvm.jdk.inspection.crashes cimport stop_reporting_crashes
 from pyjvm.jdk.jni.invocation cimport invocation_stop
 from pyjvm.jdk.libraries.loading cimport libraries_stop
 from pyjvm.runtime.forking cimport hold_threads, resume_in_child, resume_in_parent
@@ -50,6 +51,7 @@ cdef public bint stop_guest(VM* vm, i64 deadline) noexcept nogil:
 
 cdef public void dismantle_guest(VM* vm) noexcept nogil:
     """The boot may have failed at any point."""
+    stop_reporting_crashes(vm)
     if vm.tiering:
         spool_warm_methods(vm, False)
         unload_modules(vm)

@@ -11,6 +11,8 @@ from pyjvm.jdk.boot.signals cimport signals_start
 from pyjvm.jdk.boot.state cimport BootState, boot_state
 from pyjvm.jdk.class_histogram cimport print_class_histogram
 from pyjvm.jdk.detours cimport detour_for
+from pyjvm.jdk.inspection.crashes cimport report_crashes
+from pyjvm.jdk.inspection.lifecycle cimport inspection_finish, inspection_start
 from pyjvm.jdk.jni.environment cimport jni_start
 from pyjvm.jdk.libraries.loading cimport libraries_start
 from pyjvm.jdk.old_verifier cimport verify_by_inference
@@ -70,6 +72,8 @@ cdef public bint start_subsystems(VM* vm) noexcept nogil:
     jni_start(vm)
     vm.hooks.detour = detour_for
     vm.hooks.verify_old_class = verify_by_inference
+    if boot_state(vm).ledger == NULL or flag(vm, "ReportCrashes"):
+        report_crashes(vm)
     return True
 
 
@@ -177,6 +181,8 @@ cdef public BootResult boot_class_library(Thread* thread) noexcept nogil:
     if thread.pending:
         return report_exception(thread)
     signals_start(thread.vm)
+    if boot_state(thread.vm).ledger == NULL:
+        inspection_start(thread)
     return BOOTED
 
 
@@ -195,6 +201,7 @@ cdef public void halt_vm(Thread* thread, i32 status) noexcept nogil:
     cdef BootState* state = boot_state(thread.vm)
     tiering_stop(thread.vm)
     stop_the_world(thread)
+    inspection_finish(thread.vm)
     if flag(thread.vm, "PrintClassHistogram"):
         print_class_histogram(thread.vm)
     spool_warm_methods(thread.vm, state.ledger == NULL)

@@ -6,3 +6,5 @@ from pyjvm.runtime.model cimport VM
 cdef extern void signals_start(VM* vm) noexcept nogil
 # For a VM that has the process to itself: undoes what Python did to signals when it started.
 cdef extern void take_signals_from_python() noexcept nogil
+# Without "SIG".
+cdef extern const char* signal_name(int number) noexcept nogil

@@ -127,6 +127,10 @@ cdef bint ends_process(int number) noexcept nogil:
     return number == SIGHUP or number == SIGINT or number == SIGTERM
 
 
+cdef public const char* signal_name(int number) noexcept nogil:
+    return SIGNAL_NAMES[number]
+
+
 cdef public i32 JVM_FindSignal(const char* name) noexcept nogil:
     cdef i32 number
     for number in range(<i32>NSIG):

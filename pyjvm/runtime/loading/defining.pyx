@@ -28,6 +28,7 @@ from pyjvm.runtime.resolution cimport nest_host_of
 from pyjvm.system.atomics cimport fetch_add
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.system.memory cimport arena_allocate
+from pyjvm.system.printable cimport make_printable
 
 cdef enum:
     HIDDEN_SUFFIX_SIZE = 20  # "+0x", 16 digits and the NUL
@@ -161,7 +162,7 @@ cdef void print_loading(VM* vm, Class* cls, const Definition* definition) noexce
         line = format_message(vm, "%N source: jrt:/%s", cls.name, module_of(cls).name)
     else:
         line = format_message(vm, "%N source: __JVM_DefineClass__", cls.name)
-    printf("[%.3fs][info][class,load] %s\n", seconds, line)
+    printf("[%.3fs][info][class,load] %s\n", seconds, make_printable(line))
     fflush(stdout)
     free(line)
 

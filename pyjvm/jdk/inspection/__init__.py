@@ -1,0 +1,1 @@
+"""What lets users see into a VM: the sampling profiler, explanations and crash reports."""
