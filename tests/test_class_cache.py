@@ -260,6 +260,7 @@ def test_damage_is_a_miss_and_is_repaired(vm, job, library, folder, damage):
 
 
 def test_processes_that_fill_it_at_once(vm, job, library, folder):
+    vm = vm.with_options("-Xshare:off")  # a run from a snapshot adds none of its classes
     with ThreadPoolExecutor(6) as pool:
         outputs = set(pool.map(lambda _: vm(*job(library)).checked().stdout, range(12)))
     assert outputs == {vm("-XX:ClassCacheSize=0", *job(library)).stdout}

@@ -10,13 +10,14 @@ from pyjvm.bridge.crossing cimport (
 )
 from pyjvm.heap.layout cimport Object, expand
 from pyjvm.jdk.boot.guest cimport after_fork, before_fork, dismantle_guest, stop_guest
-from pyjvm.jdk.boot.lifecycle cimport BOOTED, boot_class_library, start_subsystems
+from pyjvm.jdk.boot.lifecycle cimport (
+    BOOTED, boot_class_library, save_for_later_runs, start_subsystems,
+)
 from pyjvm.jdk.boot.state cimport boot_state
 from pyjvm.runtime.calls cimport call_static, call_virtual
 from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.exceptions cimport take_pending
 from pyjvm.runtime.hosting cimport start_pulse
-from pyjvm.runtime.loading.class_cache cimport class_cache_flush
 from pyjvm.runtime.members cimport static_named
 from pyjvm.runtime.model cimport VM, Thread
 from pyjvm.runtime.thread_records cimport carrier_of, registry_of
@@ -159,7 +160,7 @@ cdef int release(Machine machine, bint have_threads_ended) except -1:
     if not have_threads_ended:
         machine.ledger = NULL
         return 0
-    class_cache_flush(vm)
+    save_for_later_runs(vm)
     dismantle_guest(vm)
     give_memory_back(machine)
     Py_DECREF(machine)
@@ -174,7 +175,7 @@ def freeze(Machine machine):
         start_java(&crossing)
         tiering_stop(machine.vm)
         stop_the_world(crossing.thread)
-        class_cache_flush(machine.vm)
+        save_for_later_runs(machine.vm)
         spool_warm_methods(machine.vm, False)
         finish_java(&crossing)
     finally:

@@ -13,5 +13,9 @@ cdef extern char* read_sealed(const char* folder, const char* name, size_t* size
 cdef extern bint write_sealed(
     const char* folder, const char* name, const char* contents, size_t size
 ) noexcept nogil
+# The same, with a checksum of the caller's.
+cdef extern bint write_with_seal(
+    const char* folder, const char* name, const char* contents, size_t size, u64 seal
+) noexcept nogil
 # Adds bytes to a key.
 cdef extern u64 extend_key(u64 key, const void* data, size_t size) noexcept nogil

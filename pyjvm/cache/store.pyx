@@ -83,9 +83,15 @@ cdef public char* read_sealed(const char* folder, const char* name, size_t* size
 cdef public bint write_sealed(
     const char* folder, const char* name, const char* contents, size_t size
 ) noexcept nogil:
+    cdef u64 seal = checksum(checksum(0, name, strlen(name)), contents, size)
+    return write_with_seal(folder, name, contents, size, seal)
+
+
+cdef public bint write_with_seal(
+    const char* folder, const char* name, const char* contents, size_t size, u64 seal
+) noexcept nogil:
     cdef char path[PATH_MAX]
     cdef char partial[PATH_MAX]
-    cdef u64 seal = checksum(checksum(0, name, strlen(name)), contents, size)
     snprintf(path, sizeof(path), "%s/%s", folder, name)
     snprintf(partial, sizeof(partial), "%s.%d.partial", path, getpid())
     cdef int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR)

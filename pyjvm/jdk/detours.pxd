@@ -5,5 +5,6 @@ Only one calling class is diverted, so the VM's function can always go on to the
 
 from pyjvm.runtime.model cimport Class, Method, Thread
 
+cdef extern bint has_detour(const Class* user, const Method* callee) noexcept nogil
 # For vm.hooks.detour.
 cdef extern Method* detour_for(Thread* thread, Class* user, Method* callee) noexcept nogil

@@ -87,6 +87,10 @@ cdef NativeBody body_for(const Class* user, const Method* callee) noexcept nogil
     return NULL
 
 
+cdef public bint has_detour(const Class* user, const Method* callee) noexcept nogil:
+    return body_for(user, callee) != NULL
+
+
 cdef public Method* detour_for(Thread* thread, Class* user, Method* callee) noexcept nogil:
     cdef NativeBody body = body_for(user, callee)
     return new_detour(thread, user, callee, body) if body else callee

@@ -133,6 +133,15 @@ class CommandLine:
         if self.mode != NOTHING:
             properties["sun.java.command"] = " ".join([self.target, *self.arguments])
         properties["sun.java.launcher"] = "SUN_STANDARD"
+        configuration.flags["ProgramName"] = _name_program(
+            self.target or "".join(sys.argv[:1]), properties.get("java.class.path", "")
+        )
+
+
+def _name_program(main: str, class_path: str) -> str:
+    """It leaves out folders, so that a program keeps its name wherever it is installed."""
+    jars = [entry for entry in class_path.split(":") if entry.endswith(".jar")]
+    return ":".join(sorted(path.rpartition("/")[2] for path in [main, *jars]))
 
 
 def _pick_up(variable: str, prefix: str = "") -> list[str]:

@@ -49,6 +49,7 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "DisabledPasses": ("", "the compiler's passes to leave out, with commas between"),
     "FinishCompilesAfterExit": (True, "compile what was warm after exit, for the next run"),
     "ClassCacheSize": (512 * MB, "the most that cached classes take on disk; 0 caches none"),
+    "UseBootSnapshot": (True, "start from a snapshot of the JDK's classes that the program uses"),
     "PrintCompilation": (False, "print a line for each method that changes tier"),
     "PrintGC": (False, "print a line for each collection"),
     "PrintClassLoading": (False, "print a line for each class that is loaded"),
@@ -84,6 +85,7 @@ SETTINGS: dict[str, FlagValue] = {
     "Finalization": True,
     "BootClassPath": "",  # -Xbootclasspath/a
     "IsContainerized": False,
+    "ProgramName": "",  # tells the boot snapshots of programs apart
     "JavaHome": "",
     "CacheDirectory": "",
     "PythonExecutable": "",

@@ -20,7 +20,6 @@ from pyjvm.runtime.classes cimport array_class_of, boot_class, primitive_class
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.initialization cimport initialize_class
-from pyjvm.runtime.loading.class_cache cimport class_cache_flush
 from pyjvm.runtime.members cimport declared_method, find_method, static_named
 from pyjvm.runtime.model cimport mirrored_class, store_element
 from pyjvm.runtime.threads cimport run_on_new_thread, thread_attach
@@ -162,7 +161,6 @@ cdef void main_thread(void* argument) noexcept nogil:
 
 cdef void halt(void* host, i32 status) noexcept nogil:
     cdef Program* program = <Program*>host
-    class_cache_flush(program.vm)
     program.status = status
     event_signal(&program.halted)
     while True:

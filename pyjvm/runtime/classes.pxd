@@ -29,7 +29,10 @@ cdef struct Definition:
     bint is_strong
     bint is_trusted  # the VM's annotations count in it
 
-# Makes the boot loader, the primitive types and vm.known, with mirrors. Runs no Java code.
+# The three steps of start-up, which run no Java code. The second loads the classes that arrays and
+# mirrors need, unless they are there. The third makes all the mirrors, and fills vm.known.
+cdef extern void boot_loader_start(VM* vm) noexcept nogil
+cdef extern void load_first_classes(Thread* thread) noexcept nogil
 cdef extern void classes_start(Thread* thread) noexcept nogil
 # The Loader of a java.lang.ClassLoader, or of null. Never fails.
 cdef extern Loader* loader_of(Thread* thread, Object* class_loader) noexcept nogil

@@ -16,6 +16,8 @@ cdef extern bint start_subsystems(VM* vm) noexcept nogil
 cdef extern BootResult boot_class_library(Thread* thread) noexcept nogil
 # Ends the calling Java thread, waits for all but daemons, and runs the shutdown hooks.
 cdef extern void shut_down(Thread* thread) noexcept nogil
+# Writes to the cache what the run has learnt about classes. No other thread may be running Java.
+cdef extern void save_for_later_runs(VM* vm) noexcept nogil
 # Stops every other thread for good, and tells the host. It does not return.
 cdef extern void halt_vm(Thread* thread, i32 status) noexcept nogil
 # Appends "class: message", which the caller frees, for an exception and each of its causes.

@@ -16,12 +16,14 @@ from pyjvm.jdk.inspection.lifecycle cimport inspection_finish, inspection_start
 from pyjvm.jdk.jni.environment cimport jni_start
 from pyjvm.jdk.libraries.loading cimport libraries_start
 from pyjvm.jdk.old_verifier cimport verify_by_inference
+from pyjvm.jdk.snapshot.lifecycle cimport load_through_snapshot, snapshot_stop
 from pyjvm.runtime.calls cimport call_static, construct
-from pyjvm.runtime.classes cimport boot_class, classes_start
+from pyjvm.runtime.classes cimport boot_class, boot_loader_start, classes_start
 from pyjvm.runtime.collection cimport collection_start, keep_forever
 from pyjvm.runtime.exceptions cimport exceptions_start, take_pending
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.java_threads cimport thread_bind, thread_end, wait_for_non_daemons
+from pyjvm.runtime.loading.class_cache cimport class_cache_flush
 from pyjvm.runtime.members cimport get_reference, offset_of, static_named
 from pyjvm.runtime.messages cimport format_message
 from pyjvm.runtime.model cimport Class, class_of
@@ -166,6 +168,8 @@ cdef public BootResult boot_class_library(Thread* thread) noexcept nogil:
     if problem:
         report(problem)
         return BOOT_FAILED
+    boot_loader_start(thread.vm)
+    load_through_snapshot(thread)
     classes_start(thread)
     if thread.pending or not (run_first_phase(thread) and initialize_all(thread, INVOKE_CLASSES)):
         return report_exception(thread)
@@ -197,6 +201,11 @@ cdef public void shut_down(Thread* thread) noexcept nogil:
         take_pending(thread)
 
 
+cdef public void save_for_later_runs(VM* vm) noexcept nogil:
+    class_cache_flush(vm)
+    snapshot_stop(vm)
+
+
 cdef public void halt_vm(Thread* thread, i32 status) noexcept nogil:
     cdef BootState* state = boot_state(thread.vm)
     tiering_stop(thread.vm)
@@ -205,6 +214,7 @@ cdef public void halt_vm(Thread* thread, i32 status) noexcept nogil:
     if flag(thread.vm, "PrintClassHistogram"):
         print_class_histogram(thread.vm)
     spool_warm_methods(thread.vm, state.ledger == NULL)
+    save_for_later_runs(thread.vm)
     state.halt(state.host, status)
 
 

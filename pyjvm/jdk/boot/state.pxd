@@ -34,6 +34,7 @@ cdef struct BootState:
     i64 start_millis  # since the epoch
     Object* system_group
     void* image
+    void* snapshot
 
 # A VM that has not booted. Every flag must be set before it does. All text is copied.
 cdef extern VM* new_vm() noexcept nogil

@@ -116,7 +116,7 @@ cdef bint derive(
     return trusted or check_final_methods(thread, cls)
 
 
-cdef void note_known_class(VM* vm, Class* cls) noexcept nogil:
+cdef public void note_known_class(VM* vm, Class* cls) noexcept nogil:
     if strcmp(cls.name, "java/lang/invoke/MethodHandle") == 0:
         vm.known.handle_form = offset_of(cls, "form")
     elif strcmp(cls.name, "java/lang/invoke/LambdaForm") == 0:

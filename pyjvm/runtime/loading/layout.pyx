@@ -180,9 +180,7 @@ cdef public void make_fields(Class* cls, bint marks_count) noexcept nogil:
 
 cdef void fill_method(VM* vm, Method* method, Class* cls, const MethodInfo* info) noexcept nogil:
     cdef const ClassFile* file = cls.file
-    method.frame_entry = vm.hooks.first_call
-    method.compiled_entry = vm.hooks.call_from_compiled
-    method.dispatch = &vm.no_dispatch
+    set_first_entries(vm, method)
     method.owner = cls
     method.info = info
     method.name = text_at(file, info.name)

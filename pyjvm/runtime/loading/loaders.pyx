@@ -2,7 +2,7 @@
 
 from libc.limits cimport UINT_MAX
 from libc.stdlib cimport free
-from libc.string cimport strchr
+from libc.string cimport strchr, strlen
 
 from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_FINAL, ACC_PUBLIC
 from pyjvm.heap.layout cimport Object, compress
@@ -25,7 +25,7 @@ from pyjvm.runtime.unloading cimport unloading_start
 from pyjvm.system.atomics cimport release_fence
 from pyjvm.system.containers cimport table_release, vector_append, vector_release
 from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
-from pyjvm.system.memory cimport allocate, arena_allocate, arena_release, fatal
+from pyjvm.system.memory cimport allocate, arena_allocate, arena_copy_text, arena_release, fatal
 from pyjvm.system.types cimport u32
 
 cdef extern from * nogil:
@@ -156,23 +156,29 @@ cdef void read_flags(VM* vm, Registry* registry) noexcept nogil:
     registry.start_nanos = monotonic_nanos()
 
 
+cdef Class* new_primitive(VM* vm, char code, const char* name) noexcept nogil:
+    cdef Class* cls = new_class(vm.boot_loader)
+    cls.name = arena_copy_text(&vm.boot_loader.arena, name, strlen(name))
+    cls.primitive = code
+    cls.access = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT
+    cls.state = CLASS_INITIALIZED
+    cls.package = vm.known.object_class.package
+    cls.display[0] = cls.id
+    cls.secondaries = vm.known.object_class.secondaries  # none
+    list_class(cls)
+    return cls
+
+
 cdef void make_primitives(Thread* thread) noexcept nogil:
     cdef VM* vm = thread.vm
-    cdef Class* cls
+    cdef Class** primitives = registry_of(vm).primitives
     cdef int i
     for i in range(PRIMITIVE_COUNT):
-        cls = new_class(vm.boot_loader)
-        cls.name = PRIMITIVE_NAMES[i]
-        cls.primitive = PRIMITIVE_CODES[i]
-        cls.access = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT
-        cls.state = CLASS_INITIALIZED
-        cls.package = vm.known.object_class.package
-        cls.display[0] = cls.id
-        cls.secondaries = vm.known.object_class.secondaries  # none
-        list_class(cls)
-        registry_of(vm).primitives[i] = cls
-        if cls.primitive != c'V':
-            vm.known.primitive_arrays[FIRST_ARRAY_OPERAND + i] = array_class_of(thread, cls)
+        if primitives[i] == NULL:
+            primitives[i] = new_primitive(vm, PRIMITIVE_CODES[i], PRIMITIVE_NAMES[i])
+        if PRIMITIVE_CODES[i] != c'V':
+            vm.known.primitive_arrays[FIRST_ARRAY_OPERAND + i] = array_class_of(
+                thread, primitives[i])
 
 
 cdef void make_first_mirrors(Thread* thread) noexcept nogil:
@@ -196,17 +202,18 @@ cdef void make_first_mirrors(Thread* thread) noexcept nogil:
         keep_forever(vm, mirror)
 
 
-cdef public void classes_start(Thread* thread) noexcept nogil:
-    cdef VM* vm = thread.vm
-    cdef Known* known = &vm.known
-    cdef Registry* registry = registry_of(vm)
-    read_flags(vm, registry)
+cdef public void boot_loader_start(VM* vm) noexcept nogil:
+    read_flags(vm, registry_of(vm))
     vm.boot_loader = new_loader(NULL)
     vm.boot_loader.trusted = state_of(vm.boot_loader).is_built_in = True
     register_loader(vm, vm.boot_loader)
     modules_start(vm)
     unloading_start(vm)
 
+
+cdef public void load_first_classes(Thread* thread) noexcept nogil:
+    cdef Known* known = &thread.vm.known
+    cdef Registry* registry = registry_of(thread.vm)
     known.object_class = vital_class(thread, "java/lang/Object")
     known.class_class = vital_class(thread, "java/lang/Class")
     known.cloneable_class = vital_class(thread, "java/lang/Cloneable")
@@ -214,8 +221,12 @@ cdef public void classes_start(Thread* thread) noexcept nogil:
     registry.array_interfaces[1] = vital_class(thread, "java/io/Serializable")
     known.object_array = array_class_of(thread, known.object_class)
     make_primitives(thread)
-    make_first_mirrors(thread)
 
+
+cdef public void classes_start(Thread* thread) noexcept nogil:
+    cdef Known* known = &thread.vm.known
+    cdef Registry* registry = registry_of(thread.vm)
+    make_first_mirrors(thread)
     known.string_class = vital_class(thread, "java/lang/String")
     known.string_value = offset_of(known.string_class, "value")
     known.string_coder = offset_of(known.string_class, "coder")

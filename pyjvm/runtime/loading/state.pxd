@@ -97,6 +97,8 @@ cdef extern void release_loader(Loader* loader) noexcept nogil
 cdef extern Class* new_class(Loader* loader) noexcept nogil
 # Enters a finished class in its loader's list.
 cdef extern void list_class(Class* cls) noexcept nogil
+# Notes what the VM needs to know of a few of the boot loader's classes.
+cdef extern void note_known_class(VM* vm, Class* cls) noexcept nogil
 # Throws ClassCircularityError if the thread is loading the supertypes of that class.
 cdef extern bint is_circular(Thread* thread, Loader* loader, const char* name) noexcept nogil
 # As define_class, but if another thread gets there first, its class is the result.
