@@ -265,7 +265,7 @@ def test_processes_that_fill_it_at_once(vm, job, library, folder):
         outputs = set(pool.map(lambda _: vm(*job(library)).checked().stdout, range(12)))
     assert outputs == {vm("-XX:ClassCacheSize=0", *job(library)).stdout}
     (image,) = holding(folder, b"HashMap.java")
-    assert image.read_bytes().count(b"\x00\x0bObject.java") == 1
+    assert image.read_bytes().count(b"\0Object.java") == 1
 
 
 def test_it_is_private(vm, job, library, folder):
