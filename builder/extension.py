@@ -25,6 +25,7 @@ from Cython.Compiler import Main, Options
 
 from builder import generators
 from builder.paths import BUILD, CC, GENERATED, INCLUDE, PACKAGE, ROOT, write_if_changed
+from builder.targets import RoutineFile
 
 OBJECTS = BUILD / f"objects-{sysconfig.get_config_var('SOABI')}"
 FILE_NAME = f"_vm{sysconfig.get_config_var('EXT_SUFFIX')}"
@@ -33,7 +34,7 @@ CFLAGS = [
     *["-O2", "-g1", "-fPIC", "-pipe", "-pthread", "-fvisibility=hidden", "-fwrapv", "-DNDEBUG"],
     *["-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector"],
     *["-D_GNU_SOURCE", "-Werror=implicit-function-declaration", "-Werror=int-conversion"],
-    *[f"-I{folder}" for folder in (INCLUDE, GENERATED, sysconfig.get_path("include"))],
+    *[f"-I{folder}" for folder in (INCLUDE, GENERATED, ROOT, sysconfig.get_path("include"))],
     *shlex.split(os.environ.get("PYJVM_CFLAGS", "")),
 ]
 # Calls of these go to pyjvm/system/recording.pyx, so that a closed VM can give everything back.
@@ -42,6 +43,7 @@ REDIRECTIONS = [f"-Wl,--wrap={name}" for name in RECORDED_FUNCTIONS]
 SHARED = ["-shared", "-Wl,--build-id"]  # the cache tells builds apart by that ID
 # Pairing `cdef extern` in a .pxd with `cdef public` in its .pyx is how we get direct calls.
 EXPECTED_WARNING = re.compile(r"warning: .*previously declared as 'extern'.*\n")
+UNROLLED_LOOP = re.compile(r"unroll_next_loop\(\);(.*?)\bfor \(", re.DOTALL)
 EXCERPT = re.compile(r"\nError compiling Cython file:\n-+\n.*?\n-{60}\n", re.DOTALL)
 
 
@@ -106,9 +108,19 @@ def _cythonize(source: Path) -> Path:
             raise BuildError(EXCERPT.sub("", report))
         print(report, end="")
         os.utime(raw, ns=(started, started))  # a source saved meanwhile must count as newer
-    text = raw.read_text()
+    text = UNROLLED_LOOP.sub(r'\1_Pragma("GCC unroll 128") for (', raw.read_text())
     write_if_changed(c_file, text if is_python_module(source) else _without_module(text))
     return c_file
+
+
+def _compile_routines(routines: RoutineFile, c_file: Path, target: Path) -> None:
+    """Make one object file, with a version of each routine for each of the file's targets."""
+    versions = {target.with_suffix(f".{each.name}.o"): each for each in routines.targets}
+    rule: list[str | Path] = ["-MMD", "-MF", target.with_suffix(".d")]
+    for version, each in versions.items():
+        _run([*CC, *CFLAGS, *routines.options(each), *rule, "-c", c_file, "-o", version])
+    sources = ["-r", "-nostdlib", *versions] if versions else ["-c", "-xc", os.devnull]
+    _run([*CC, *sources, "-o", target])
 
 
 def _compile(source: Path) -> str:
@@ -119,7 +131,10 @@ def _compile(source: Path) -> str:
         c_file = _cythonize(source) if source.suffix == ".pyx" else source
         inputs = shlex.split(rule.read_text().replace("\\\n", ""))[1:] if rule.exists() else []
         if not inputs or _is_stale(target, [*inputs, OBJECTS / "command"]):
-            _run([*CC, *CFLAGS, "-MMD", "-c", c_file, "-o", target])
+            if routines := RoutineFile.read(source):
+                _compile_routines(routines, c_file, target)
+            else:
+                _run([*CC, *CFLAGS, "-MMD", "-c", c_file, "-o", target])
     except BuildError as error:
         return f"{source.relative_to(ROOT)} failed:\n{error}"
     return ""

@@ -52,10 +52,10 @@ class Signature:
     context: str
     parameters: tuple[Type, ...]
 
-    def prototype(self) -> str:
-        """Declare the function itself."""
+    def prototype(self, declarator: str = "") -> str:
+        """Declare the function itself, or something else of its type."""
         types = ["Thread *"] * bool(self.context) + [type_.inner for type_ in self.parameters]
-        return f"{self.result.inner} {self.name}({', '.join(types) or 'void'});"
+        return f"{self.result.inner} {declarator or self.name}({', '.join(types) or 'void'});"
 
 
 def _type(text: str) -> Type:

@@ -8,8 +8,8 @@ from builder.extension import OBJECTS, is_python_module
 from builder.paths import PACKAGE, ROOT
 
 LAYERS = [
-    *["system", "opcodes", "cache", "classfile", "heap", "runtime", "interpreter", "template"],
-    *["tiering", "jit", "jdk", "launcher", "bridge", "compat", "tools"],
+    *["system", "opcodes", "cache", "classfile", "heap", "runtime", "routines"],
+    *["interpreter", "template", "tiering", "jit", "jdk", "launcher", "bridge", "compat", "tools"],
 ]
 IMPORT = re.compile(r"^\s*(?:from|c?import) +pyjvm(?:\.| +c?import +)(\w+)", re.MULTILINE)
 RELATIVE_IMPORT = re.compile(r"^\s*from +\.", re.MULTILINE)

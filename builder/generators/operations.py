@@ -13,7 +13,7 @@ from pyjvm.opcodes.operations import BY_NAME, OPERATIONS
 from pyjvm.opcodes.variants import MODES, Variant
 
 INFO_FIELDS = [
-    "char takes[6]",
+    "char takes[9]",
     "char gives",
     "u8 kind",
     "u8 link",

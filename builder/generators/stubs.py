@@ -9,7 +9,7 @@ from builder.stubs.source import stub_source
 from pyjvm.opcodes.variants import variant_table
 
 FILE_NAME = "stub_table.c"
-HEADERS = ["operations.h", "model.gen.h", "layout.gen.h"]
+HEADERS = ["operations.h", "routines.gen.h", "model.gen.h", "layout.gen.h"]
 # These come first, in the order of the STUB_ names in patching.pxd.
 SUPPORT = ["cold", "slow", "jump", "indirect", "barrier", "result", "no_result"]
 

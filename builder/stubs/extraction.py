@@ -11,7 +11,7 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
 from elftools.elf.sections import SymbolTableSection
 
-from builder.stubs.processors import PROCESSORS, Processor
+from builder.stubs.processors import PROCESSORS, Processor, predefined_macros
 
 # CFLAGS are never inherited: a stub must be bare code that can be copied anywhere.
 FLAGS = [
@@ -114,7 +114,7 @@ def compile_stubs(
     source: str, compiler: Sequence[str], includes: Sequence[Path]
 ) -> dict[str, Stub]:
     """Compile for whichever processor the compiler targets."""
-    macros = subprocess.check_output([*compiler, "-dM", "-E", "-xc", "-"], input="", text=True)
+    macros = predefined_macros(tuple(compiler))
     processor = next((p for name, p in PROCESSORS.items() if f"__{name}__ " in macros), None)
     if processor is None:
         raise ValueError(f"pyjvm runs on these processors only: {', '.join(PROCESSORS)}")

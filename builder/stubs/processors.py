@@ -1,6 +1,8 @@
 """What stubs need of each processor: compiler flags, jumps and relocations."""
 
+import functools
 import re
+import subprocess
 from dataclasses import dataclass
 
 
@@ -16,6 +18,12 @@ class Processor:
     jump_relocation_offset: int
     is_call: re.Pattern[str]
     patches: dict[int, str]
+
+
+@functools.cache
+def predefined_macros(compiler: tuple[str, ...]) -> str:
+    """Their definitions, which name the compiler and its processor."""
+    return subprocess.check_output([*compiler, "-dM", "-E", "-xc", "-"], input="", text=True)
 
 
 def _both_ways(pairs: str) -> dict[str, str]:

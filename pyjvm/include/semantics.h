@@ -19,6 +19,8 @@
 #define DECODE(compressed) ((Object *)expand(compressed))
 #endif
 
+#include "routines.h"
+
 #define DEFINE_RAW(type) typedef type __attribute__((may_alias)) raw_##type;
 DEFINE_RAW(u8) DEFINE_RAW(i8) DEFINE_RAW(u16) DEFINE_RAW(i16) DEFINE_RAW(u32) DEFINE_RAW(i32)
 DEFINE_RAW(i64) DEFINE_RAW(float) DEFINE_RAW(double)
@@ -150,8 +152,10 @@ INLINE void copy_elements(Thread *t, Object *from, i32 start, Object *to, i32 at
 }
 
 /* An array is padded with zeros to a whole word. */
-INLINE int same_bytes(const Object *a, const Object *b) {
+INLINE int same_bytes(Thread *t, const Object *a, const Object *b) {
+    enum { WORTH_A_CALL = 32 };
     if (LENGTH(a) != LENGTH(b)) return 0;
+    if (LENGTH(a) > WORTH_A_CALL) return ROUTINE(mismatch)(START(a), WHOLE(b), 0) < 0;
     for (i64 i = 0; i < LENGTH(a); i += 8)
         if (RAW(i64, a, ARRAY_DATA + i) != RAW(i64, b, ARRAY_DATA + i)) return 0;
     return 1;
@@ -162,6 +166,13 @@ INLINE i32 string_coder_of(Thread *t, Object *a) { return RAW(i8, a, t->vm->know
 
 INLINE i32 string_length_of(Thread *t, Object *a) {
     return LENGTH(reference_at(a, t->vm->known.string_value)) >> string_coder_of(t, a);
+}
+
+INLINE int equals_string(Thread *t, Object *a, Object *b) {
+    u32 value = t->vm->known.string_value;
+    return a == b || (b && b->class_id == a->class_id
+        && string_coder_of(t, a) == string_coder_of(t, b)
+        && same_bytes(t, reference_at(a, value), reference_at(b, value)));
 }
 
 INLINE i32 string_unit_of(Thread *t, Object *a, i32 index) {

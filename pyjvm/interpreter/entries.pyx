@@ -1,8 +1,7 @@
 """Frame entries for methods that are new, native, abstract or run by the loop."""
 
-from libc.math cimport ceil, cos, exp, floor, fma, fmaf, fmod, log, pow, rint, sin, tan
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memmove
+from libc.string cimport memcpy
 
 from operation_table cimport (
     KIND_BRANCH, KIND_SWITCH, LINK_NONE, OPERATIONS, OP_invoke, OP_multianewarray, IntrinsicInfo,
@@ -16,11 +15,12 @@ from pyjvm.interpreter.liveness cimport trace_live_slots
 from pyjvm.interpreter.loop cimport choose_handler, loop_handlers, run_frames
 from pyjvm.interpreter.purging cimport purge_call_sites
 from pyjvm.interpreter.register_code cimport MODE_LEADER, switch_table, translate
+from pyjvm.routines.library cimport library_start
 from pyjvm.runtime.calls cimport call_from_compiled, has_stack_for
 from pyjvm.runtime.exceptions cimport take_pending, throw_new
 from pyjvm.runtime.frames cimport own_frame, pop_anchor, push_anchor, push_compiled_anchor
 from pyjvm.runtime.loading.class_cache cimport translation_key
-from pyjvm.runtime.model cimport LINKED, UNLINKED, Anchor, Library
+from pyjvm.runtime.model cimport LINKED, UNLINKED, Anchor
 from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
 from pyjvm.runtime.unloading cimport add_unload_hook
 from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer, store_pointer
@@ -201,8 +201,4 @@ cdef public void interpreter_start(VM* vm) noexcept nogil:
     vm.hooks.trace_frame = trace_live_slots
     vm.hooks.bci_of = bci_of
     add_unload_hook(vm, purge_call_sites)
-    cdef Library* library = &vm.library
-    library.memmove = memmove
-    library.fmod, library.pow, library.fma, library.fmaf = fmod, pow, fma, fmaf
-    library.floor, library.ceil, library.rint = floor, ceil, rint
-    library.sin, library.cos, library.tan, library.exp, library.log = sin, cos, tan, exp, log
+    library_start(vm)

@@ -17,7 +17,8 @@ def _indexed_by(node: Node) -> list[Node]:
     is_intrinsic = op.effect in (Effect.READ, Effect.BARRIER) and op.template and not op.family
     if op.family != "element" and (op.throws or not is_intrinsic):
         return []
-    return [v for v in node.inputs[:2] if v.type == "L" and v.op.effect is not Effect.CONSTANT]
+    inputs = node.inputs[:2] if op.family else node.inputs
+    return [v for v in inputs if v.type == "L" and v.op.effect is not Effect.CONSTANT]
 
 
 def keep_base_pointers(graph: Graph) -> None:

@@ -59,7 +59,7 @@ def template_of(expression: str) -> str:
     # The C compiler knows these, and their results are exact.
     escaped = re.sub(r"LIBRARY\((floor|ceil|rint|fmaf?)\)", r"__builtin_\1", escaped)
     escaped = re.sub(r"\bk\b", "{k}", escaped)
-    return re.sub(r"\b[a-e]\b", lambda name: f"{{{INPUT_NAMES.index(name[0])}}}", escaped)
+    return re.sub(r"\b[a-h]\b", lambda name: f"{{{INPUT_NAMES.index(name[0])}}}", escaped)
 
 
 def _define_access(row: Operation, family: str, storage: str) -> None:
@@ -94,7 +94,9 @@ def _define_rows() -> None:
             _define(Op(row.name, row.gives, template, effect))
     for intrinsic in INTRINSICS:
         row = intrinsic.operation
-        effect = _intrinsic_effect(intrinsic.owner, row)
+        effect = Effect.BARRIER if intrinsic.writes else _intrinsic_effect(intrinsic.owner, row)
+        if effect is Effect.PURE and "ROUTINE" in row.value:
+            effect = Effect.READ  # It must not move ahead of the branch on its condition.
         _define(Op(row.name, row.gives, template_of(row.value), effect))
         if intrinsic.condition:
             holds = template_of(intrinsic.condition)

@@ -38,6 +38,7 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "ProfileInterval": (0, "the microseconds between the journal's samples; 0 takes none"),
     "ExplainedClass": ("", "a class to load and link for the journal, with slashes in its name"),
     "KeepCompilerNotes": (False, "keep each unit's IR, C and decisions with it, for the journal"),
+    "UseAVX": (3, "the widest vectors for intrinsics on x86-64: 3 is AVX-512, 2 is AVX2"),
     "DoEscapeAnalysis": (True, "take apart the objects that do not escape"),
     "EliminateAllocations": (True, "keep the fields of such objects in variables"),
     "EliminateLocks": (True, "leave out the locking of objects that are taken apart"),

@@ -57,7 +57,7 @@ _NAMES = """
     StartAttachListener StringDeduplicationAgeThreshold StringTableSize SuppressFatalErrorMessage
     SurvivorRatio TargetSurvivorRatio ThreadPriorityPolicy TrimNativeHeapInterval
     TrustFinalNonStaticFields UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseAES
-    UseAESIntrinsics UseAVX UseCodeCacheFlushing UseCompiler UseCondCardMark
+    UseAESIntrinsics UseCodeCacheFlushing UseCompiler UseCondCardMark
     UseCountedLoopSafepoints UseDynamicNumberOfCompilerThreads UseDynamicNumberOfGCThreads
     UseEpsilonGC UseFMA UseFPUForSpilling UseFastJNIAccessors UseFastUnorderedTimeStamps UseG1GC
     UseGCOverheadLimit UseInlineCaches UseJVMCICompiler UseLargePages UseLoopPredicate UseNUMA

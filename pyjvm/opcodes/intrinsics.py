@@ -4,46 +4,14 @@ A row without a condition replaces the method's body. One with a condition is a 
 that fails, the real method is called. The receiver, if any, is the first input.
 """
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from pyjvm.opcodes.model import Fault, Guard, Kind, Operation, non_null
+from pyjvm.opcodes.model import C_TYPES, Intrinsic
+from pyjvm.opcodes.routines import routine_rows
 
 OBJECT = "Ljava/lang/Object;"
 STRING = "Ljava/lang/String;"
 UNSAFE = "jdk/internal/misc/Unsafe"
-
-
-@dataclass(frozen=True)
-class Intrinsic:
-    """`signature` is the method's name followed by its descriptor."""
-
-    owner: str
-    signature: str
-    value: str
-    condition: str = ""
-    static: bool = True
-    # It only spares the loop and the stubs some calls: the JIT does better by inlining.
-    prefer_bytecode: bool = False
-
-    @property
-    def operation(self) -> Operation:
-        """The row that stands in for calls of the method."""
-        name, parameters, result = re.split(r"[()]", self.signature)
-        takes = ("" if self.static else "L") + _slot_types(parameters)
-        guards = [] if self.static else [non_null()]
-        if self.condition:
-            guards.append(Guard(self.condition, Fault.FULL_CALL))
-        label = f"{self.owner.rpartition('/')[2]}_{name}_{takes}"
-        return Operation(
-            label, takes, _slot_types(result), self.value, tuple(guards), Kind.SHORTCUT
-        )
-
-
-def _slot_types(descriptors: str) -> str:
-    codes = re.sub(r"\[*L[^;]*;|\[+.", "L", descriptors)
-    return re.sub("[ZBCS]", "I", codes).replace("V", "")
 
 
 def _math() -> Iterator[Intrinsic]:
@@ -54,6 +22,15 @@ def _math() -> Iterator[Intrinsic]:
         yield row(f"min({code}{code}){code}", "a < b ? a : b")
         yield row(f"max({code}{code}){code}", "a > b ? a : b")
         yield row(f"abs({code}){code}", "a < 0 ? -a : a")
+        overflows = f"({{ {C_TYPES[code]} product; __builtin_mul_overflow(a, b, &product); }})"
+        signature = f"multiplyExact({code}{code}){code}"
+        yield Intrinsic("java/lang/Math", signature, "a * b", f"!{overflows}")
+    for code in "FD":
+        # Equal numbers differ only if they are zeros, whose sign bits then decide.
+        for name, sign, better in (("min", "|", "<"), ("max", "&", ">")):
+            tie = f"from_bits_{code}(to_bits_{code}(a) {sign} to_bits_{code}(b))"
+            value = f"UNLIKELY(a != a) ? a : UNLIKELY(a == b) ? {tie} : a {better} b ? a : b"
+            yield row(f"{name}({code}{code}){code}", value)
     yield row("abs(D)D", "absolute_double(a)")
     yield row("multiplyHigh(JJ)J", "(__int128)a * b >> 64")
     yield row("unsignedMultiplyHigh(JJ)J", "(unsigned __int128)(u64)a * (u64)b >> 64")
@@ -176,7 +153,8 @@ def _checks_and_strings() -> Iterator[Intrinsic]:
     unit = "RAW(u16, a, ARRAY_DATA + 2 * (i64)b)"
     yield Intrinsic("java/lang/StringUTF16", "getChar([BI)C", unit)
     yield Intrinsic("java/lang/StringUTF16", "putChar([BII)V", f"{unit} = c")
-    yield Intrinsic("java/lang/StringLatin1", "equals([B[B)Z", "same_bytes(a, b)")
+    yield Intrinsic("java/lang/StringLatin1", "equals([B[B)Z", "same_bytes(t, a, b)")
+    yield Intrinsic(string, f"equals({OBJECT})Z", "equals_string(t, a, b)", "1", static=False)
 
 
-INTRINSICS = [*_math(), *_bits(), *_unsafe(), *_runtime(), *_checks_and_strings()]
+INTRINSICS = [*_math(), *_bits(), *_unsafe(), *_runtime(), *_checks_and_strings(), *routine_rows()]

@@ -1,18 +1,19 @@
 """What a row of the operation table is.
 
 A row's C expressions may use:
-    a, b, c, d, e   its inputs, typed as `takes` says
+    a, b, ... h     its inputs, typed as `takes` says
     k               the 64-bit operand: what its constant pool entry was linked to
     n               the instruction's `b` as a number, where that names no slot
     t               the Thread
 and whatever include/semantics.h defines.
 """
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
 C_TYPES = {"I": "i32", "J": "i64", "F": "float", "D": "double", "L": "Object *"}
-INPUT_NAMES = "abcde"
+INPUT_NAMES = "abcdefgh"
 
 
 class Kind(Enum):
@@ -98,3 +99,37 @@ class Operation:
 def non_null(name: str = "a") -> Guard:
     """The check that comes before any use of an object."""
     return Guard(f"{name} != 0", Fault.NULL_POINTER)
+
+
+@dataclass(frozen=True)
+class Intrinsic:
+    """`signature` is the method's name followed by its descriptor."""
+
+    owner: str
+    signature: str
+    value: str
+    condition: str = ""
+    static: bool = True
+    # It only spares the loop and the stubs some calls: the JIT does better by inlining.
+    prefer_bytecode: bool = False
+    writes: bool = False  # to memory, though it may also give a result
+
+    @property
+    def operation(self) -> Operation:
+        """The row that stands in for calls of the method."""
+        name, parameters, result = re.split(r"[()]", self.signature)
+        takes = ("" if self.static else "L") + _slot_types(parameters)
+        guards = [] if self.static else [non_null()]
+        if self.condition:
+            guards.append(Guard(self.condition, Fault.FULL_CALL))
+        elements = "".join(re.findall(r"\[([A-KM-Z])", parameters))
+        owner = re.split("[/$]", self.owner)[-1]
+        label = f"{owner}_{name}_{takes}{elements.lower()}"
+        return Operation(
+            label, takes, _slot_types(result), self.value, tuple(guards), Kind.SHORTCUT
+        )
+
+
+def _slot_types(descriptors: str) -> str:
+    codes = re.sub(r"\[*L[^;]*;|\[+.", "L", descriptors)
+    return re.sub("[ZBCS]", "I", codes).replace("V", "")

@@ -283,6 +283,8 @@ cdef extern from "model.gen.h" nogil:
         double (*fma)(double a, double b, double c) noexcept nogil
         float (*fmaf)(float a, float b, float c) noexcept nogil
         MathFunction floor, ceil, rint, sin, cos, tan, exp, log
+        const void* routines  # those that suit the processor: see include/routines.h
+        u32 field_offsets[16]  # see routines/fields.pxd
 
     ctypedef struct VM:
         Hooks hooks

@@ -18,11 +18,12 @@ from tests.support.vms import Command
 OTHER = {"x86_64": "aarch64", "aarch64": "x86_64"}[platform.machine()]
 HERE = Path(__file__).parent
 WORK = STORE / OTHER
-# Those outside the core switch stacks, which is written for each processor.
+# Vectors and the switching of stacks are written for each processor.
 PROGRAMS = [
     program
     for program in find_programs()
-    if program.group == "core" or program.source.stem in {"Continuations", "VirtualMonitors"}
+    if program.group in {"core", "routines"}
+    or program.source.stem in {"Continuations", "VirtualMonitors"}
 ]
 
 

@@ -1,0 +1,1 @@
+"""The functions behind the larger intrinsics: see docs/intrinsics.md."""
