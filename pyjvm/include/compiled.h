@@ -59,7 +59,9 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
 #define SLOW(site, failed, call) { SITE(site, call); if (t->pending) failed }
 
 #define ENTRY(method, ...) ((u64 (*)(__VA_ARGS__))(t->callee = (method))->compiled_entry)
-#define DEOPTIMIZE(exit, passed) return SITE(0, HELPER(deoptimize)(t, &pyjvm_units[UNIT], exit, passed))
+#define IS_OPEN(slot) (__atomic_load_n(&LINK[slot], __ATOMIC_ACQUIRE) || (closed_gate = slot, 0))
+#define DEOPTIMIZE(exit, passed) \
+    return SITE(0, HELPER(deoptimize)(t, &pyjvm_units[UNIT], exit, passed, closed_gate))
 
 #define CHECK_STACK(site) \
     if (UNLIKELY(stack_pointer() <= *(char *volatile *)&t->stack_limit)) \
@@ -67,6 +69,10 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
 
 #define POLL(site, failed) \
     if (UNLIKELY(*(volatile u32 *)&t->poll)) SLOW(site, failed, HELPER(poll)(t))
+
+#define SEEK_RECEIVER(slot, site, failed) \
+    if (UNLIKELY(!LINK[slot]) && --t->budget < 0) \
+        SLOW(site, failed, HELPER(advance)(t, &pyjvm_units[UNIT]))
 
 #define MONITOR(action, object, site, failed) \
     if (UNLIKELY(!try_##action(t, object))) SLOW(site, failed, HELPER(action)(t, object))

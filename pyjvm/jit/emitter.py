@@ -155,7 +155,7 @@ class _Emitter:
             yield "deoptimize: DEOPTIMIZE(exit, passed);"
 
     def declarations(self) -> Iterator[str]:
-        yield f"u64 passed[{self.passed_count}]; u32 exit;"
+        yield f"u64 passed[{self.passed_count}]; u32 exit, closed_gate = 0;"
         for node, name in self.variables.items():
             yield f"{C_TYPES[node.type]} {name};"
             if node.op is ops.STACK_ARRAY:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 from pyjvm.jit.ir import Block, Graph, Node, State
 from pyjvm.jit.knowledge import Alias, alias_of
-from pyjvm.jit.operations import LOOP_ENTRY, Effect
+from pyjvm.jit.operations import IS_OPEN, LOOP_ENTRY, Effect
 
 
 @dataclass
@@ -35,13 +36,19 @@ class Loop:
         return {alias_of(node) for node in self.nodes() if node.op.effect in writers}
 
     @cached_property
-    def spine(self) -> set[Block]:
+    def every_turn(self) -> set[Block]:
         """The blocks that every complete turn goes through."""
         dominators = {self.header: {self.header}}
         for block in self.blocks[1:]:
             earlier = (dominators[b] for b in block.predecessors if b in dominators)
             dominators[block] = set.intersection(*earlier) | {block}
         return set.intersection(*(dominators[b] for b in self.header.predecessors[1:]))
+
+    @cached_property
+    def spine(self) -> set[Block]:
+        """Those of them that code may leave the loop from: nothing may move ahead of its gate."""
+        blocks = (block for block in self.blocks if block in self.every_turn)
+        return set(takewhile(lambda b: all(node.op is not IS_OPEN for node in b.nodes), blocks))
 
     @cached_property
     def entry_state(self) -> State | None:

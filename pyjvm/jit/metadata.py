@@ -1,13 +1,14 @@
 """What the VM needs besides a unit's code: its sites and exits, and its entry in the cache.
 
-Sites and exits are runs of 32-bit words, named by their offsets. tiering/modules.pyx and
-tiering/deoptimization.pyx read them.
+Sites, exits and gates are runs of 32-bit words, named by their offsets. In tiering/, modules.pyx,
+deoptimization.pyx and links.pyx read them.
 
     site: count, then (method, bci) for each frame, innermost first
     exit: is_hoisted, then a count and the items of each of
           frames  (method, step), outermost first
           objects (class, length or -1, locks)
           moves   (width, frame or object, slot or offset, source)
+    gate: slot, count, then the index of each fact that it waits for; -1 follows the last
 A move's source is an index into the values that the code passes, or ~index of an object.
 """
 
@@ -18,10 +19,11 @@ from itertools import chain
 from pyjvm.jit.ir import WHOLE_ARRAY, Node, Site, State
 from pyjvm.jit.knowledge import ARRAY_DATA
 from pyjvm.jit.operations import NUMBER, STORAGE_SIZES, VIRTUAL
-from pyjvm.jit.request import Facts
-from pyjvm.tiering.protocol import FACT, VARIANT, Limit
+from pyjvm.jit.request import Fact, Facts
+from pyjvm.tiering.protocol import FACT, VARIANT, Breadth, Check, Limit, Probe
 
 MAX_VARIANTS = 12
+STEPS_IN_NOTE = 64
 
 
 def _destinations(state: State) -> Iterator[tuple[int, int, int]]:
@@ -67,15 +69,53 @@ class Words:
         return self._add(state.is_hoisted, *chain(*counted)), list(passed)
 
 
+def _profile(facts: Facts, method: int) -> Iterator[Fact]:
+    """What later runs add to their own profile. See tiering/recall.pyx."""
+    breadths = facts.text(Probe.BREADTHS, method)
+    counts = [(Probe.INVOCATIONS, 0), (Probe.BACK_EDGES, 0)]
+    for probe, step in counts + [(Probe.CALL_COUNT, step) for step in range(len(breadths))]:
+        if count := facts.advice(probe, method, step):
+            yield probe, Check.RECALLS, method, step, count
+    for probe, least in (Probe.BREADTH, Breadth.REACHED), (Probe.PROFILE, Breadth.MANY_RECEIVERS):
+        for first in range(0, len(breadths), STEPS_IN_NOTE):
+            steps = enumerate(breadths[first : first + STEPS_IN_NOTE])
+            if bits := sum(1 << i for i, breadth in steps if breadth >= least):
+                yield probe, Check.RECALLS, method, first, bits
+
+
+def _gate_words(facts: Facts) -> Iterator[int]:
+    indexes = {fact: index for index, fact in enumerate(facts.relied)}
+    for slot, awaited in facts.gates.items():
+        yield from (slot, len(awaited), *sorted((indexes[fact] for fact in awaited), reverse=True))
+    yield -1
+
+
+def _packed_facts(facts: Facts) -> Iterator[bytes]:
+    gated = set().union(*facts.gates.values()) - facts.ungated
+    for fact in facts.relied:
+        probe, check, *rest = fact
+        may_wait = fact in gated or probe == Probe.RECEIVER
+        yield FACT.pack(probe, check + Check.AWAITED * may_wait, *rest)
+
+
 def encode_variant(facts: Facts, words: list[int], module: int, unit: int) -> bytes:
     """One way to run a method, for its entry in the cache."""
     request, failures = facts.request, facts.request.failures
-    words = words + [0] * (len(words) % 2)
-    body = b"".join(FACT.pack(*fact) for fact in facts.relied)
+    first_gate, words = len(words), [*words, *_gate_words(facts)]
+    words += [0] * (len(words) % 2)
+    notes = [*facts.speculations, *chain(*(_profile(facts, m) for m in sorted(facts.translated)))]
+    body = b"".join([*_packed_facts(facts), *(FACT.pack(*note) for note in notes)])
     body += struct.pack(f"<{len(failures)}Q{len(words)}i", *failures, *words)
     remarks = "".join(f"{'':15}{line}\n" for line in facts.remarks).encode()
     body += remarks + bytes(8 - len(remarks) % 8)
-    counts = len(facts.symbols), len(facts.relied), len(failures), len(words)
+    counts = (
+        len(facts.symbols),
+        len(facts.relied),
+        len(notes),
+        first_gate,
+        len(failures),
+        len(words),
+    )
     size = VARIANT.size + len(body)
     return VARIANT.pack(module, unit, size, request.osr_step, request.level, *counts) + body
 

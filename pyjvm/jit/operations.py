@@ -154,6 +154,7 @@ STORABLE = _condition("storable", "UNLIKELY(!{1}) || is_storable({0}, {1})", Eff
 UNIQUE = _condition("unique", "!IS_OVERRIDDEN(LINK[{k}])")
 IS_PENDING = _condition("is_pending", "UNLIKELY(t->pending)", Effect.READ)
 IS_UNWINDING = _condition("is_unwinding", "t->unwinding", Effect.READ)
+IS_OPEN = _condition("is_open", "IS_OPEN({k})", Effect.READ)  # the gate in slot k
 IS_CHOSEN = _condition("is_chosen", "is_chosen(t)", Effect.READ)  # at random
 
 ASSUME_NON_NULL = _define(Op("assume_non_null", "", "", Effect.CHECK))
@@ -186,6 +187,8 @@ NEW_MULTI_ARRAY = _throwing(
     "new_multi_array", "L", "NEW_MULTI_ARRAY({result}, LINK[{k}], {site}, {failed}, {all})"
 )
 POLL = _throwing("poll", "", "POLL({site}, {failed})", Effect.CHECK)
+# Where a guess at a receiver has failed: perhaps only because its slot k is still empty.
+SEEK_RECEIVER = _throwing("seek_receiver", "", "SEEK_RECEIVER({k}, {site}, {failed})", Effect.CHECK)
 LOCK = _throwing("lock", "", "MONITOR(lock, {0}, {site}, {failed})")
 UNLOCK = _throwing("unlock", "", "MONITOR(unlock, {0}, {site}, {failed})")
 DISPATCH = _throwing(

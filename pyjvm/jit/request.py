@@ -5,13 +5,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pyjvm.tiering.protocol import OBSERVATION, REQUEST_HEADER, Check, Limit, Probe
+from pyjvm.tiering.protocol import OBSERVATION, REQUEST_HEADER, Breadth, Check, Limit, Probe
 
 ROOT = 0
 # The argument of these is a symbol too.
 _RELATIONS = (Probe.TARGET, Probe.SUBTYPE)
+# These have no answer until the program has got far enough. A receiver is not among them: until
+# it is known, its slot matches no class.
+_AWAITED = {
+    *[Probe.BREADTH, Probe.OPERAND, Probe.FIELD, Probe.STATIC_VALUE, Probe.CALLEE, Probe.APPENDIX],
+    *[Probe.CATCH_CLASS, Probe.GETTER_FIELD, Probe.TARGET, Probe.TRUSTED_REFERENCE],
+    *[Probe.TRUSTED_NUMBER, Probe.ENTRY_POINT],
+}
 _WORD = 2**64 - 1
 _CONTROLS = dict.fromkeys([*range(ord(" ")), ord("\x7f")], "?")
+
+Fact = tuple[int, int, int, int, int]  # probe, check, subject, argument, value
 
 
 class RefusedError(Exception):
@@ -81,8 +90,11 @@ class Facts:
         """Start again, relying on nothing."""
         self.symbols = [self.request.root]
         self._slots = {self.request.root: ROOT}
-        # Each is (probe, check, subject, argument, value), in an order that can be replayed.
-        self.relied: dict[tuple[int, int, int, int, int], None] = {}
+        self.relied: dict[Fact, None] = {}  # in an order that can be replayed
+        self.ungated: set[Fact] = set()  # no gate waits for these, so they must hold at once
+        self.gates: dict[int, set[Fact]] = {}  # by slot; the root's stands for the unit's entry
+        self.speculations: dict[Fact, None] = {}
+        self.translated: set[int] = set()  # the methods whose steps the unit has
         self.remarks: list[str] = []
 
     def peek(self, probe: Probe, subject: int, argument: int = 0) -> int | None:
@@ -99,10 +111,15 @@ class Facts:
         """The bytes that the VM sent, if any."""
         return self.request.texts.get((probe, self.symbols[subject]), b"")
 
+    def _add(self, fact: Fact) -> None:
+        self.relied[fact] = None
+        if fact[0] in _AWAITED:
+            self.ungated.add(fact)
+
     def rely(self, probe: Probe, subject: int, argument: int = 0) -> int:
         """An answer that must be the same wherever the code is linked."""
         value = self.advice(probe, subject, argument)
-        self.relied[probe, Check.EQUALS, subject, argument, value] = None
+        self._add((probe, Check.EQUALS, subject, argument, value))
         return value
 
     def bind(self, probe: Probe, subject: int, argument: int = 0) -> int:
@@ -113,7 +130,7 @@ class Facts:
         slot = self._slots.setdefault(symbol, len(self.symbols))
         if slot == len(self.symbols):
             self.symbols.append(symbol)
-        self.relied[probe, Check.BINDS, subject, argument, slot] = None
+        self._add((probe, Check.BINDS, subject, argument, slot))
         return slot
 
     def bind_class(self, probe: Probe, subject: int, argument: int = 0) -> int:
@@ -132,14 +149,26 @@ class Facts:
         """The slot for a class in the profile of a call."""
         answers = self.request.answers
         symbol = self.advice(Probe.PROFILE, method, over_step(rank, step))
-        argument = over_step(answers[Probe.CLASS_FINGERPRINT, symbol, 0], step)
+        is_guess = self.text(Probe.BREADTHS, method)[step] == Breadth.MANY_RECEIVERS
+        fingerprint = answers[Probe.CLASS_FINGERPRINT, symbol, 0]
+        argument = over_step(fingerprint, step + Limit.GUESS * is_guess)
         answers[Probe.RECEIVER, self.symbols[method], argument] = symbol
         return self.bind_class(Probe.RECEIVER, method, argument)
 
     def speculate(self, method: int, step: int) -> None:
         """Note that the code traps if the step does more than it has done so far."""
         breadth = self.text(Probe.BREADTHS, method)[step]
-        self.relied[Probe.BREADTH, Check.AT_MOST, method, step, breadth] = None
+        self.speculations[Probe.BREADTH, Check.AT_MOST, method, step, breadth] = None
+
+    def await_step(self, method: int, step: int) -> None:
+        """Rely on the interpreter's having linked a step, though on nothing that it found."""
+        self._add((Probe.BREADTH, Check.EQUALS, method, step, Breadth.REACHED))
+
+    def add_gate(self, awaited: set[Fact]) -> int:
+        """A slot that is set once those hold."""
+        self.gates[len(self.symbols)] = awaited
+        self.symbols.append(0)
+        return len(self.symbols) - 1
 
     def name(self, method: int) -> str:
         """As `pkg/Class::name`, fit for a line of a log."""

@@ -19,13 +19,12 @@ from pyjvm.runtime.model cimport (
 )
 from pyjvm.runtime.monitors cimport monitor_enter
 from pyjvm.system.memory cimport allocate
+from pyjvm.system.stacks cimport alloca
 from pyjvm.system.types cimport i32
-from pyjvm.tiering.policy cimport note_deoptimization, note_failed_hoisting
+from pyjvm.tiering.links cimport advance_links
+from pyjvm.tiering.policy cimport note_closed_gate, note_deoptimization, note_failed_hoisting
 from pyjvm.tiering.probes cimport method_fingerprint
 from pyjvm.tiering.state cimport Replacement, words_of
-
-cdef extern from * nogil:
-    void* alloca "__builtin_alloca"(size_t size)
 
 cdef enum:
     SPARE_STACK_SLACK = 4 << 10  # as above any frame_limit, for the arguments of a call
@@ -195,7 +194,7 @@ cdef u64 loop_of(const Exit* exit) noexcept nogil:
 
 
 cdef public u64 deoptimize(
-    Thread* thread, ModuleUnit* compiled, u32 offset, u64* passed
+    Thread* thread, ModuleUnit* compiled, u32 offset, u64* passed, u32 closed_gate
 ) noexcept nogil:
     cdef Unit* unit = <Unit*>compiled.owner
     cdef Exit exit = read_exit(unit, offset)
@@ -205,7 +204,10 @@ cdef public u64 deoptimize(
     cdef Anchor anchor
     objects[exit.object_count] = unit.method.owner.shape.mirror
     push_compiled_anchor(thread, &anchor, own_frame())
-    unit.deoptimizations += 1
+    if closed_gate:
+        advance_links(thread, unit)  # these frames may take long, and others need not wait for that
+    else:
+        unit.deoptimizations += 1
     if exit.is_hoisted:
         note_failed_hoisting(thread.vm, unit, loop_of(&exit))
     if make_objects(thread, &exit, objects):
@@ -214,7 +216,10 @@ cdef public u64 deoptimize(
             <Replacement*>thread.tiering if unit.variant.osr_step else NULL,
         )
         # Only now does the profile show what the code lacked.
-        note_deoptimization(thread.vm, unit)
+        if closed_gate:
+            note_closed_gate(thread, unit, closed_gate)
+        else:
+            note_deoptimization(thread, unit)
     pop_anchor(thread, &anchor)
     return result
 

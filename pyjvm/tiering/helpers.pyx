@@ -10,6 +10,21 @@ from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
 from pyjvm.runtime.threads cimport poll_slow
 from pyjvm.system.types cimport i32, u32, u64
 from pyjvm.tiering.deoptimization cimport deoptimize
+from pyjvm.tiering.linkage cimport ModuleUnit
+from pyjvm.tiering.links cimport advance_links
+from pyjvm.tiering.state cimport Unit
+
+cdef enum:
+    MISSES_PER_ADVANCE = 1000
+
+
+cdef u64 advance(Thread* thread, ModuleUnit* compiled) noexcept nogil:
+    cdef Anchor anchor
+    push_compiled_anchor(thread, &anchor, own_frame())
+    thread.budget = MISSES_PER_ADVANCE
+    advance_links(thread, <Unit*>compiled.owner)
+    pop_anchor(thread, &anchor)
+    return 0
 
 
 cdef u64 check_stack(Thread* thread) noexcept nogil:
@@ -97,6 +112,7 @@ cdef u64 copy_array(
 
 cdef public void fill_helpers(Helpers* helpers) noexcept nogil:
     helpers.deoptimize = deoptimize
+    helpers.advance = advance
     helpers.check_stack = check_stack
     helpers.poll = take_poll
     helpers.lock = lock

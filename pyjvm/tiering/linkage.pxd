@@ -23,7 +23,10 @@ cdef extern from "linkage.gen.h" nogil:
 
     # Each may collect, and may leave an exception pending. Classes are given by their ids.
     ctypedef struct Helpers:
-        u64 (*deoptimize)(Thread* thread, ModuleUnit* unit, u32 exit, u64* passed) noexcept nogil
+        u64 (*deoptimize)(
+            Thread* thread, ModuleUnit* unit, u32 exit, u64* passed, u32 closed_gate
+        ) noexcept nogil
+        u64 (*advance)(Thread* thread, ModuleUnit* unit) noexcept nogil
         u64 (*check_stack)(Thread* thread) noexcept nogil
         u64 (*poll)(Thread* thread) noexcept nogil
         u64 (*lock)(Thread* thread, Object* obj) noexcept nogil

@@ -1,6 +1,6 @@
 """Moves warm methods to the stubs, and hot ones on to cached or newly compiled code."""
 
-from tiering_protocol cimport LIMIT_ARGUMENTS, LIMIT_SAMPLED_COUNT
+from tiering_protocol cimport LIMIT_ARGUMENTS
 
 from pyjvm.interpreter.entries cimport index_of
 from pyjvm.runtime.model cimport Code, FrameEntry, header_of
@@ -8,14 +8,15 @@ from pyjvm.system.atomics cimport compare_and_set_pointer
 from pyjvm.system.containers cimport vector_append
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport arena_allocate
-from pyjvm.system.types cimport u32
 from pyjvm.template.stitcher cimport is_outdated, stitch, stitched_entry
 from pyjvm.tiering.code_cache cimport note_failed_stitching
 from pyjvm.tiering.commands cimport is_excluded
 from pyjvm.tiering.deoptimization cimport replace_frame
+from pyjvm.tiering.links cimport advance_links
 from pyjvm.tiering.log cimport log_compilation
 from pyjvm.tiering.prelinking cimport link_ahead
 from pyjvm.tiering.queue cimport compile_now, enqueue_method
+from pyjvm.tiering.recall cimport recall_paths
 from pyjvm.tiering.receivers cimport sample_receiver
 from pyjvm.tiering.sampling cimport ensure_sampler
 from pyjvm.tiering.state cimport (
@@ -32,6 +33,9 @@ cdef enum:
     MAX_COMPILATIONS = 24
     # Stale code stays in use while its successor is compiled, unless it traps this often.
     TOLERATED_TRAPS = 256
+    # Exits at gates that stay closed.
+    STALLS_BEFORE_RECALL = 2
+    TOLERATED_STALLS = 32
 
 
 cdef void move_to_stubs(VM* vm, Code* code) noexcept nogil:
@@ -91,8 +95,9 @@ cdef Unit* find_or_request(Thread* thread, Code* code, u32 osr_step, bint is_hot
 cdef public void review_first_call(Thread* thread, Method* method) noexcept nogil:
     cdef Tiering* tiering = tiering_of(thread.vm)
     cdef bint compiles = tiering.compiles_first and not method.owner.loader.trusted
-    # A recording must hear of every call.
-    method.code.next_review = 0 if tiering.detector == BY_TRACE else tiering.stitch_threshold
+    # A recording must hear of every call. Cached code is looked for at the first tick.
+    cdef bint is_watched = tiering.detector == BY_TRACE or tiering.level and tiering.links_early
+    method.code.next_review = 0 if is_watched else tiering.stitch_threshold
     if compiles:
         link_ahead(thread, method.code)
     if tiering.stitch_threshold == 0:
@@ -165,8 +170,8 @@ cdef public Instruction* review_frame(Thread* thread, Value* fp, Instruction* pc
     if tiering.detector == BY_TRACE and step == 0 and record_callee(thread, fp):
         return NULL
     cdef History* history = ensure_history(vm, code.method)
-    review_stubs(vm, code, history)
     if not tiering.level:
+        review_stubs(vm, code, history)
         return pc
     if tiering.detector == BY_SAMPLING:
         ensure_sampler(vm)
@@ -176,6 +181,8 @@ cdef public Instruction* review_frame(Thread* thread, Value* fp, Instruction* pc
         sample_receiver(vm, fp)
     if history.installed == NULL and not (step and tiering.waits):
         review_method(thread, code.method)
+    if step or history.installed == NULL:
+        review_stubs(vm, code, history)
     if step and tiering.detector != BY_TRACE:
         unit = review_loop(thread, code.method, step)
     elif step and review_trace(thread, fp, step, &unit):
@@ -192,25 +199,48 @@ cdef void give_up(VM* vm, Unit* unit) noexcept nogil:
     retire_unit(vm, unit)
     postpone_compilation(vm, unit.method)
     history.next_stitch = history.next_lookup[0] = history.next_lookup[1] = 0
-    log_compilation(vm, unit.method, unit.variant.level, unit.variant.osr_step, "deopt")
+    if not unit.is_outgrown:
+        log_compilation(vm, unit.method, unit.variant.level, unit.variant.osr_step, "deopt")
 
 
-cdef public void note_deoptimization(VM* vm, Unit* unit) noexcept nogil:
+cdef public void note_closed_gate(Thread* thread, Unit* unit, u32 gate) noexcept nogil:
+    advance_links(thread, unit)
+    if unit.compiled.links[gate] or unit.is_retired:
+        return
+    # The frames went another way than those that the code was compiled for, or a fact is wrong.
+    unit.stalls += 1
+    if unit.stalls == STALLS_BEFORE_RECALL:
+        recall_paths(thread, unit)
+    elif unit.stalls >= TOLERATED_STALLS:
+        unit.awaited_gate = gate
+        give_up(thread.vm, unit)
+
+
+cdef public void note_deoptimization(Thread* thread, Unit* unit) noexcept nogil:
+    cdef VM* vm = thread.vm
     cdef History* history = history_of(unit.method)
     cdef u64 traps = unit.deoptimizations
-    if unit.variant.osr_step and tiering_of(vm).detector == BY_TRACE:
-        return  # a trace is meant to be left, and grows if that happens often
     # Most only throw an exception, and say nothing against the code.
-    if traps & traps - 1 and traps % TOLERATED_TRAPS or not is_stale(vm, unit):
+    if traps & traps - 1 and traps % TOLERATED_TRAPS:
         return
-    if (
-        unit.variant.osr_step or tiering_of(vm).waits or traps >= TOLERATED_TRAPS
-        or count_of(unit.method.code) < LIMIT_SAMPLED_COUNT
-    ):
+    if advance_links(thread, unit) and not is_stale(vm, unit):
+        unit.deoptimizations = traps - 1  # it met a receiver that it has code for
+        return
+    # A trace is meant to be left, and grows if that happens often.
+    if unit.variant.osr_step and tiering_of(vm).detector == BY_TRACE or not is_stale(vm, unit):
+        return
+    if not unit.variant.osr_step and link_cached(thread, unit.method, 0, False):
+        return
+    if not unit.is_outgrown:
+        unit.is_outgrown = True
+        log_compilation(vm, unit.method, unit.variant.level, unit.variant.osr_step, "deopt")
+        recall_paths(thread, unit)
+    if unit.variant.osr_step or tiering_of(vm).waits or traps >= TOLERATED_TRAPS:
         give_up(vm, unit)
+    elif unit.is_cached and method_hotness(vm, unit.method) < tiering_of(vm).compile_threshold:
+        return  # it can wait for the end of the run
     elif traps >> history.compilations // 2 and may_compile(vm, history, 0):
         history.heat += traps * tiering_of(vm).compile_threshold
-        log_compilation(vm, unit.method, unit.variant.level, 0, "deopt")
         enqueue_method(vm, unit.method, 0)
 
 

@@ -15,7 +15,6 @@ from pyjvm.runtime.classes cimport find_loaded_class
 from pyjvm.runtime.exceptions cimport take_pending
 from pyjvm.runtime.model cimport CLASS_INITIALIZED, UNLINKED, Class, Field, Method
 from pyjvm.runtime.resolution cimport is_signature_polymorphic, resolve_field, resolve_method
-from pyjvm.system.types cimport u32
 
 
 cdef Class* known_class(Class* user, u32 index) noexcept nogil:
@@ -58,10 +57,15 @@ cdef bint is_quiet(Thread* thread, Method* user, const Step* step) noexcept nogi
     return tag != CONSTANT_INVOKE_DYNAMIC and is_quiet_member(thread, user, step)
 
 
+cdef public void link_if_quiet(Thread* thread, Code* code, u32 index) noexcept nogil:
+    if code.instructions[index].state == UNLINKED:
+        if is_quiet(thread, code.method, &source_of(code).steps[index]):
+            link_instruction(thread, code, &code.instructions[index])
+        if not thread.unwinding:
+            take_pending(thread)
+
+
 cdef public void link_ahead(Thread* thread, Code* code) noexcept nogil:
     cdef u32 i
     for i in range(source_of(code).count):
-        if code.instructions[i].state == UNLINKED:
-            if is_quiet(thread, code.method, &source_of(code).steps[i]):
-                link_instruction(thread, code, &code.instructions[i])
-            take_pending(thread)
+        link_if_quiet(thread, code, i)

@@ -9,11 +9,11 @@ from operation_table cimport (
 )
 from tiering_protocol cimport (
     BREADTH_MANY_RECEIVERS, BREADTH_REACHED, BREADTH_UNREACHED, FIELD_TRAIT_FINAL,
-    FIELD_TRAIT_VOLATILE, LIMIT_NAME_SHIFT, LIMIT_STEP_BITS, LIMIT_TRAIT_SHIFT, LIMIT_TRUSTED_BIT,
-    PROBE_APPENDIX, PROBE_BOOLEAN_ARRAY, PROBE_BREADTH, PROBE_CALLEE, PROBE_CATCH_CLASS,
-    PROBE_CLASS_FINGERPRINT, PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_FIELD, PROBE_GETTER_FIELD,
-    PROBE_LENGTH, PROBE_METHOD_FINGERPRINT, PROBE_OPERAND, PROBE_RECEIVER, PROBE_STATIC_VALUE,
-    PROBE_SUBTYPE, PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE,
+    FIELD_TRAIT_VOLATILE, LIMIT_GUESS, LIMIT_NAME_SHIFT, LIMIT_STEP_BITS, LIMIT_TRAIT_SHIFT,
+    LIMIT_TRUSTED_BIT, PROBE_APPENDIX, PROBE_BOOLEAN_ARRAY, PROBE_BREADTH, PROBE_CALLEE,
+    PROBE_CATCH_CLASS, PROBE_CLASS_FINGERPRINT, PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_FIELD,
+    PROBE_GETTER_FIELD, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT, PROBE_OPERAND, PROBE_RECEIVER,
+    PROBE_STATIC_VALUE, PROBE_SUBTYPE, PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE,
 )
 
 from pyjvm.cache.store cimport extend_key
@@ -151,7 +151,8 @@ cdef u32 find_receiver(const Instruction* pc, u64 fingerprint) noexcept nogil:
     cdef int breadth = breadth_of(pc)
     cdef const DispatchTable* table = NULL
     cdef u32 count = 2 if breadth > BREADTH_REACHED else 0, i, candidate
-    if breadth == BREADTH_MANY_RECEIVERS:
+    # Compiled code makes most calls of a site with many receivers, and leaves no profile there.
+    if breadth == BREADTH_MANY_RECEIVERS or fingerprint & <u64>LIMIT_GUESS:
         table = <DispatchTable*>load_pointer(&linked_method(pc).dispatch)
         count = table.mask + 1
     for i in range(count):
@@ -165,7 +166,7 @@ cdef u32 find_receiver(const Instruction* pc, u64 fingerprint) noexcept nogil:
 
 
 cdef bint ask_step(int probe, Method* method, u64 argument, u64* answer) noexcept nogil:
-    cdef u32 index = argument & (1 << LIMIT_STEP_BITS) - 1
+    cdef u32 index = argument & <u64>LIMIT_GUESS - 1
     cdef const Instruction* pc = &method.code.instructions[index]
     cdef int link = OPERATIONS[source_of(method.code).steps[index].op].link
     cdef Field* field

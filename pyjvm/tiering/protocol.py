@@ -77,7 +77,10 @@ class Check(IntEnum):
 
     EQUALS = 0  # it must be `value`
     BINDS = auto()  # it goes into the slot `value`, or must be what is there already
+    # The rest are notes, which no code depends on.
     AT_MOST = auto()  # if it exceeds `value`, the code is still right but may trap
+    RECALLS = auto()  # the profile had this count or, for each bit, had reached the step
+    AWAITED = 8  # added to a fact's check: a gate waits for it, so it may have no answer yet
 
 
 class FieldTrait(IntFlag):
@@ -99,6 +102,7 @@ class Limit(IntEnum):
     """Sizes that both sides must agree on."""
 
     STEP_BITS = 20  # "x over a step" is x << STEP_BITS | step
+    GUESS = 1 << 19  # added to the step of a receiver that is one of many
     SITE_BITS = 20  # a site's number is its unit's index over the offset of its words
     NAME_SHIFT = 32
     TRUSTED_BIT = 47  # the top of that name's hash: only a constructor changes the field
@@ -124,11 +128,12 @@ RECORDS = {
     "Ticket": "u64 fingerprint, u64 heat, u64 looked_up",
     "Fact": "u16 probe, u16 check, u32 subject, u64 argument, u64 value",
     # A method's entry in the cache is a run of these, newest first. Each is followed by its
-    # facts, its failures, the words that describe its call sites and exits, and any remarks
-    # that the options ask for, which end with a NUL.
+    # facts, its notes, its failures, the words that describe its call sites, exits and gates,
+    # and any remarks that the options ask for, which end with a NUL.
     "Variant": (
         "u64 module, u32 unit, u32 size, u32 osr_step, u32 level,"
-        " u32 slot_count, u32 fact_count, u32 failure_count, u32 word_count"
+        " u32 slot_count, u32 fact_count, u32 note_count, u32 first_gate,"
+        " u32 failure_count, u32 word_count"
     ),
 }
 

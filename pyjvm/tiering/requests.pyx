@@ -45,7 +45,8 @@ from pyjvm.tiering.probes cimport (
     known_target, place_of_field,
 )
 from pyjvm.tiering.receivers cimport ReceiverRanking, rank_receivers
-from pyjvm.tiering.state cimport call_count, count_of, history_of, tiering_of
+from pyjvm.tiering.recall cimport recall_profiles, total_back_edges, total_count, total_invocations
+from pyjvm.tiering.state cimport call_count, history_of, recalled_calls, tiering_of
 from pyjvm.tiering.tracing cimport Trace, find_trace, narrowest_instruction, recorded_code
 
 cdef extern from * nogil:
@@ -173,7 +174,7 @@ cdef void add_method(Snapshot* snapshot, u64 symbol, bint is_called_often) noexc
     if method == NULL or method.code == NULL or snapshot.steps > ALL_CALLEES:
         return
     cdef u32 count = source_of(method.code).count
-    if count_of((<Method*>snapshot.bodies.items[0]).code) < snapshot.steps * COUNT_PER_STEP:
+    if total_count(<Method*>snapshot.bodies.items[0]) < snapshot.steps * COUNT_PER_STEP:
         is_called_often = False
     is_called_often |= marks_of(snapshot, method) & (MARK_FORCE_INLINE | MARK_LAMBDA_FORM)
     if count <= <u32>(LARGE_CALLEE if is_called_often else SMALL_CALLEE):
@@ -272,8 +273,8 @@ cdef void add_receivers(
 cdef void add_call(Snapshot* snapshot, Method* method, u32 index, Instruction* pc) noexcept nogil:
     cdef u64 symbol = <u64>method
     cdef const Step* step = &source_of(method.code).steps[index]
-    cdef u32 calls = call_count(snapshot.vm, pc)[0]
-    cdef bint is_often = calls or count_of(method.code) < LIMIT_SAMPLED_COUNT
+    cdef u32 calls = call_count(snapshot.vm, pc)[0] + recalled_calls(snapshot.vm, pc)[0]
+    cdef bint is_often = calls or total_count(method) < LIMIT_SAMPLED_COUNT
     cdef u64 callee = observe(snapshot, PROBE_CALLEE, symbol, index)
     cdef Method* resolved = <Method*>callee
     cdef int op = pc.op
@@ -340,8 +341,8 @@ cdef void add_body(Snapshot* snapshot, Method* method) noexcept nogil:
     cdef Instruction* pc
     cdef const char* descriptor
     cdef u32 i, catch_type
-    note(snapshot, PROBE_INVOCATIONS, symbol, 0, method.code.invocations)
-    note(snapshot, PROBE_BACK_EDGES, symbol, 0, method.code.back_edges)
+    note(snapshot, PROBE_INVOCATIONS, symbol, 0, total_invocations(method))
+    note(snapshot, PROBE_BACK_EDGES, symbol, 0, total_back_edges(method))
     note_text(snapshot, PROBE_REGISTER_CODE, method, source, source.size)
     for i in range(source.count):
         pc = narrowest_instruction(method, recorded, i)
@@ -431,6 +432,7 @@ cdef public void write_request(VM* vm, Buffer* out, Method* root, u32 osr_step) 
     cdef RequestHeader header = RequestHeader(<u64>root, osr_step, tiering_of(vm).level, 0)
     cdef Snapshot snapshot
     cdef u32 done = 0, virtuals = 0, classes = 0
+    recall_profiles(vm)
     buffer_append(out, &header, sizeof(header))
     cdef u32 start = out.length
     memset(&snapshot, 0, sizeof(snapshot))

@@ -11,7 +11,7 @@ from pyjvm.runtime.model cimport VM, Code, Instruction, Method
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.events cimport Event
 from pyjvm.system.locks cimport Lock
-from pyjvm.system.types cimport i32, i64, u32, u64
+from pyjvm.system.types cimport i32, i64, u8, u32, u64
 from pyjvm.tiering.linkage cimport Helpers, ModuleUnit
 
 cdef enum:
@@ -36,7 +36,16 @@ cdef struct Unit:
     ModuleUnit* compiled
     Unit* next  # the method's older one
     u64 deoptimizations
+    u8* holds  # for each fact, whether it has been checked
+    u32 unchecked  # how many have not
+    u32 stalls  # exits at closed gates since any fact was last checked
+    u32 awaited_gate  # if that is why it was retired
     bint is_retired  # nothing enters it any more
+    bint is_outgrown  # it has been found stale
+    bint is_cached  # by another run
+    bint is_advancing  # a thread is about to open gates
+    bint is_orphaned  # a receiver has been unloaded, so its links must not be followed
+    bint has_news  # for recall_profiles
 
 # Method.tiering, from its first review on.
 cdef struct History:
@@ -49,6 +58,8 @@ cdef struct History:
     u64 next_lookup[2]  # for the method's entry, then for OSR
     u64 next_compile  # in method_hotness
     u64 next_osr  # in loop_hotness
+    u64 recalled_invocations  # this and the next: in earlier runs
+    u64 recalled_back_edges
     u64 samples
     u64 loop_samples  # those of them that were at a back edge
     void* traces
@@ -99,6 +110,7 @@ cdef struct Tiering:
     void* compiler
     # Calls made from each instruction, by a hash of its address.
     u32 call_counts[CALL_COUNTERS]
+    u32 recalled_calls[CALL_COUNTERS]  # the same in earlier runs
     Tally receivers[RECEIVER_TALLIES]  # see receivers.pxd
 
 
@@ -139,12 +151,20 @@ cdef inline u32* call_count(VM* vm, const Instruction* call) noexcept nogil:
     return &tiering_of(vm).call_counts[<size_t>call // sizeof(Instruction) % <size_t>CALL_COUNTERS]
 
 
+cdef inline u32* recalled_calls(VM* vm, const Instruction* call) noexcept nogil:
+    return call_count(vm, call) + <size_t>CALL_COUNTERS
+
+
 cdef inline const Fact* facts_of(const Variant* variant) noexcept nogil:
     return <const Fact*>(variant + 1)
 
 
+cdef inline const Fact* notes_of(const Variant* variant) noexcept nogil:
+    return facts_of(variant) + variant.fact_count
+
+
 cdef inline const u64* failures_of(const Variant* variant) noexcept nogil:
-    return <const u64*>(facts_of(variant) + variant.fact_count)
+    return <const u64*>(notes_of(variant) + variant.note_count)
 
 
 cdef inline const i32* words_of(const Variant* variant) noexcept nogil:

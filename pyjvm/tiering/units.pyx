@@ -1,19 +1,14 @@
-"""Linking replays a variant's facts: it fails unless this VM gives the same answers."""
+"""A variant becomes a unit once the facts of its entry hold, and none of the rest is wrong."""
 
 from libc.stdio cimport snprintf
 from libc.stdlib cimport free
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcmp, memcpy, memset
 
-from tiering_protocol cimport (
-    CHECK_AT_MOST, CHECK_EQUALS, PROBE_ENTRY_POINT, PROBE_RECEIVER, PROBE_SUBTYPE, PROBE_TARGET,
-    PROBE_TRUSTED_REFERENCE, Fact, Variant,
-)
+from tiering_protocol cimport PROBE_RECEIVER, Fact, Variant
 
 from pyjvm.cache.store cimport read_sealed
 from pyjvm.heap.layout cimport Object, Value, expand
 from pyjvm.interpreter.entries cimport enter_loop
-from pyjvm.runtime.classes cimport keep_alive
-from pyjvm.runtime.exceptions cimport take_pending
 from pyjvm.runtime.frames cimport pop_anchor, push_anchor
 from pyjvm.runtime.model cimport Anchor, Class, Resumed
 from pyjvm.runtime.unloading cimport is_unloading
@@ -21,11 +16,15 @@ from pyjvm.system.atomics cimport load_pointer, store_pointer
 from pyjvm.system.containers cimport Vector, vector_append, vector_release
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate
-from pyjvm.system.types cimport u64
+from pyjvm.system.stacks cimport hold_until_here
+from pyjvm.system.types cimport u8, u64
 from pyjvm.template.stitcher cimport stitched_entry
+from pyjvm.tiering.links cimport (
+    MISMATCH, NO_CLASS, advance_links, can_be_entered, check_facts, count_outgrown, open_gates,
+)
 from pyjvm.tiering.log cimport log_compilation, print_remarks
 from pyjvm.tiering.modules cimport claim_code, store_folder
-from pyjvm.tiering.probes cimport ask_probe, method_fingerprint
+from pyjvm.tiering.probes cimport method_fingerprint
 from pyjvm.tiering.receivers cimport count_call
 from pyjvm.tiering.state cimport (
     History, Tiering, facts_of, failures_of, history_of, remarks_of, tiering_of,
@@ -43,12 +42,17 @@ cdef extern from * nogil:
     }
     """
     u64 call_compiled(void* code, Thread* thread, const u64* words, int count)
-    void* alloca "__builtin_alloca"(size_t size)
 
 cdef enum:
-    UNLINKABLE = -1
-    NO_CLASS = 1  # no object has this id
     MAX_SLOTS = 2048
+    MAX_FACTS = 16384
+
+# A variant, as far as it could be linked.
+cdef struct Trial:
+    Variant* variant
+    int checked
+    u64 links[MAX_SLOTS]
+    u8 holds[MAX_FACTS]
 
 
 cdef Resumed enter_compiled(Value* fp, Thread* thread, Method* method) noexcept nogil:
@@ -63,47 +67,10 @@ cdef Resumed enter_compiled(Value* fp, Thread* thread, Method* method) noexcept 
     return Resumed(fp, thread)
 
 
-cdef bint answer_fact(VM* vm, const Fact* fact, const u64* links, u64* answer) noexcept nogil:
-    cdef bint is_relation = fact.probe == PROBE_TARGET or fact.probe == PROBE_SUBTYPE
-    cdef u64 argument = links[fact.argument] if is_relation else fact.argument
-    return ask_probe(vm, fact.probe, links[fact.subject], argument, answer)
-
-
-cdef int replay(VM* vm, Method* method, const Variant* variant, u64* links) noexcept nogil:
-    """Fills in the links. Gives the number of traps that have been reached, or UNLINKABLE."""
-    cdef const Fact* fact
-    cdef u64 answer = 0
-    cdef u32 bound = 1, i, slot
-    cdef int outgrown = 0
-    links[0] = <u64>method
-    for i in range(variant.fact_count):
-        fact = &facts_of(variant)[i]
-        if not answer_fact(vm, fact, links, &answer):
-            return UNLINKABLE
-        if fact.check == CHECK_AT_MOST:
-            outgrown += answer > fact.value
-        elif fact.check == CHECK_EQUALS or fact.value < bound:
-            if answer != (fact.value if fact.check == CHECK_EQUALS else links[fact.value]):
-                return UNLINKABLE
-        else:
-            for slot in range(bound):
-                if answer == links[slot] or answer == 0:
-                    return UNLINKABLE
-            links[bound] = answer
-            bound += 1
-    return outgrown
-
-
 cdef public bint is_stale(VM* vm, const Unit* unit) noexcept nogil:
-    cdef const Fact* fact
-    cdef u64 answer = 0
-    cdef u32 i
-    for i in range(0 if unit.is_retired else unit.variant.fact_count):
-        fact = &facts_of(unit.variant)[i]
-        if fact.check == CHECK_AT_MOST:
-            if answer_fact(vm, fact, unit.compiled.links, &answer) and answer > fact.value:
-                return True
-    return False
+    return not unit.is_retired and count_outgrown(
+        vm, unit.variant, unit.compiled.links, unit.holds
+    ) != 0
 
 
 cdef void read_entry(VM* vm, Method* method) noexcept nogil:
@@ -130,12 +97,24 @@ cdef bint is_candidate(VM* vm, const History* history, const Variant* variant) n
         unit = unit.next
     return (
         unit == NULL and variant.level == tiering_of(vm).level and variant.slot_count <= MAX_SLOTS
-        and variant.failure_count >= history.failures.count
+        and variant.fact_count <= MAX_FACTS and variant.failure_count >= history.failures.count
     )
 
 
-cdef Variant* choose_variant(
-    VM* vm, Method* method, u32 osr_step, int tolerance, u64* links
+cdef int try_variant(VM* vm, Method* method, Trial* trial, Variant* variant) noexcept nogil:
+    """Gives how far the program has outgrown it, or MISMATCH if it cannot be entered."""
+    trial.variant = variant
+    memset(trial.links, 0, variant.slot_count * sizeof(u64))
+    memset(trial.holds, 0, variant.fact_count)
+    trial.links[0] = <u64>method
+    trial.checked = check_facts(vm, variant, trial.links, trial.holds)
+    if trial.checked == MISMATCH or not can_be_entered(variant, trial.holds):
+        return MISMATCH
+    return count_outgrown(vm, variant, trial.links, trial.holds)
+
+
+cdef bint choose_variant(
+    VM* vm, Method* method, u32 osr_step, int tolerance, Trial* trial
 ) noexcept nogil:
     """The newest of those that have been outgrown least, and by no more than the tolerance."""
     cdef History* history = history_of(method)
@@ -144,53 +123,40 @@ cdef Variant* choose_variant(
     cdef int outgrown
     while variant and <char*>variant < history.entry + history.entry_size and tolerance >= 0:
         if variant.osr_step == osr_step and is_candidate(vm, history, variant):
-            outgrown = replay(vm, method, variant, links)
-            if outgrown != UNLINKABLE and outgrown <= tolerance:
+            outgrown = try_variant(vm, method, trial, variant)
+            if outgrown != MISMATCH and outgrown <= tolerance:
                 best = variant
                 tolerance = outgrown - 1
         variant = <Variant*>(<char*>variant + variant.size)
-    return best if best and replay(vm, method, best, links) != UNLINKABLE else NULL
+    return best and (best == trial.variant or try_variant(vm, method, trial, best) != MISMATCH)
 
 
-cdef Unit* add_unit(VM* vm, Method* method, Variant* variant, const u64* links) noexcept nogil:
+cdef Unit* add_unit(VM* vm, Method* method, const Trial* trial) noexcept nogil:
     cdef History* history = history_of(method)
-    cdef Unit* unit = <Unit*>allocate(sizeof(Unit) + variant.size)
+    cdef Variant* variant = trial.variant
+    cdef Unit* unit = <Unit*>allocate(sizeof(Unit) + variant.size + variant.fact_count)
     unit.method = method
     unit.variant = <Variant*>memcpy(unit + 1, variant, variant.size)
-    unit.is_retired = True
+    unit.holds = <u8*>memcpy(<char*>unit.variant + variant.size, trial.holds, variant.fact_count)
+    unit.unchecked = variant.fact_count - trial.checked
+    unit.is_retired = unit.is_advancing = unit.has_news = True
     unit.compiled = claim_code(vm, variant, unit)
     if unit.compiled == NULL:
         variant.level = 0  # so that it is not tried again
         free(unit)
         return NULL
-    memcpy(unit.compiled.links, links, variant.slot_count * sizeof(u64))
+    memcpy(unit.compiled.links, trial.links, variant.slot_count * sizeof(u64))
     unit.next = history.units
     store_pointer(&history.units, unit)
     vector_append(&tiering_of(vm).units, unit)
     return unit
 
 
-cdef bint keep_constants(Thread* thread, const Unit* unit) noexcept nogil:
-    """A MethodHandle may drop its form, although the field is final."""
-    cdef const Fact* fact
-    cdef Object* kept
-    cdef u32 i
-    for i in range(unit.variant.fact_count):
-        fact = &facts_of(unit.variant)[i]
-        if fact.probe == PROBE_TRUSTED_REFERENCE or fact.probe == PROBE_ENTRY_POINT:
-            kept = <Object*>unit.compiled.links[fact.value]
-            if fact.probe == PROBE_ENTRY_POINT:
-                kept = (<Method*>kept).owner.shape.mirror
-            if not keep_alive(thread, unit.method.owner, kept):
-                take_pending(thread)
-                return False
-    return True
-
-
 cdef void install(Unit* unit) noexcept nogil:
     cdef Method* method = unit.method
     cdef History* history = history_of(method)
     unit.is_retired = False
+    unit.awaited_gate = unit.stalls = 0
     if unit.variant.osr_step:
         return
     if history.installed:
@@ -201,35 +167,59 @@ cdef void install(Unit* unit) noexcept nogil:
     method.loop_entry = NULL
 
 
-cdef public Unit* link_cached(
+cdef Unit* link_new_unit(
     Thread* thread, Method* method, u32 osr_step, bint is_fresh
 ) noexcept nogil:
     cdef VM* vm = thread.vm
-    cdef Tiering* tiering = tiering_of(vm)
     cdef History* history = history_of(method)
     cdef Unit* unit = NULL
-    if history.has_read_entry and history.entry == NULL and not is_fresh:
-        return NULL
-    # On the stack, these keep the constants and the method's class alive for now.
-    cdef u64* links = <u64*>alloca((MAX_SLOTS + 1) * sizeof(u64))
-    links[MAX_SLOTS] = <u64>method.owner.shape.mirror
-    lock_acquire(&tiering.lock)
+    cdef Trial trial  # on the stack, its links keep the constants alive for now
+    lock_acquire(&tiering_of(vm).lock)
     if is_fresh or not history.has_read_entry:
         read_entry(vm, method)
     # Code that may trap is better than none, but no cure for code that does.
     cdef bint is_cure = not is_fresh and history.units != NULL and history.units.deoptimizations > 0
-    cdef Variant* variant = choose_variant(vm, method, osr_step, 0 if is_cure else MAX_SLOTS, links)
-    if variant:
-        unit = add_unit(vm, method, variant, links)
-    lock_release(&tiering.lock)
-    if unit == NULL or not keep_constants(thread, unit):
+    if choose_variant(vm, method, osr_step, 0 if is_cure else MAX_SLOTS, &trial):
+        unit = add_unit(vm, method, &trial)
+    lock_release(&tiering_of(vm).lock)
+    if unit == NULL or not open_gates(thread, unit, NULL):
+        return NULL
+    hold_until_here(&trial)
+    unit.is_cached = not is_fresh
+    return unit
+
+
+cdef Unit* unblocked_unit(Thread* thread, const History* history, u32 osr_step) noexcept nogil:
+    """One that was retired at a closed gate, which is open by now."""
+    cdef Unit* unit = <Unit*>load_pointer(&history.units)
+    while unit:
+        if unit.awaited_gate and unit.variant.osr_step == osr_step:
+            advance_links(thread, unit)
+            if unit.compiled.links[unit.awaited_gate] and not unit.is_orphaned:
+                return unit
+        unit = unit.next
+    return NULL
+
+
+cdef public Unit* link_cached(
+    Thread* thread, Method* method, u32 osr_step, bint is_fresh
+) noexcept nogil:
+    cdef Tiering* tiering = tiering_of(thread.vm)
+    cdef History* history = history_of(method)
+    cdef Object* owner = method.owner.shape.mirror
+    if history.has_read_entry and history.entry == NULL and not is_fresh:
+        return NULL
+    cdef Unit* unit = NULL if is_fresh else unblocked_unit(thread, history, osr_step)
+    unit = unit if unit else link_new_unit(thread, method, osr_step, is_fresh)
+    hold_until_here(owner)
+    if unit == NULL:
         return NULL
     lock_acquire(&tiering.lock)
     install(unit)
     lock_release(&tiering.lock)
     cdef const char* event = <const char*>"" if is_fresh else <const char*>"cached"
-    log_compilation(vm, method, tiering.level, osr_step, event)
-    print_remarks(vm, remarks_of(unit.variant))
+    log_compilation(thread.vm, method, tiering.level, osr_step, event)
+    print_remarks(thread.vm, remarks_of(unit.variant))
     return unit
 
 
@@ -271,9 +261,10 @@ cdef void forget_receivers(VM* vm, Unit* unit) noexcept nogil:
     cdef u32 i
     for i in range(unit.variant.fact_count):
         fact = &facts_of(unit.variant)[i]
-        if fact.probe == PROBE_RECEIVER and links[fact.value] != NO_CLASS:
+        if fact.probe == PROBE_RECEIVER and links[fact.value] > NO_CLASS:
             if is_unloading(<Class*>expand(links[fact.value])):
                 links[fact.value] = NO_CLASS
+                unit.is_orphaned = True
                 uninstall(vm, unit)
 
 

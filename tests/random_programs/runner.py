@@ -21,11 +21,12 @@ MODES = {
     "c1": (*COMPILING, "-XX:TieredStopAtLevel=1"),
     "c2": COMPILING,
     "cached": COMPILING,
+    "early": ("-XX:-FinishCompilesAfterExit", "-XX:+PrintCompilation"),
     "deoptimize": (*COMPILING, "-XX:+DeoptimizeRandom"),
     "collect": (*COMPILING, "-XX:+CollectAtEveryChance"),
 }
 # These begin with the cache that another mode has filled.
-CACHE_OF = {"cached": "c2", "collect": "c2"}
+CACHE_OF = {"cached": "c2", "early": "c2", "collect": "c2"}
 CHECKSUM = re.compile(r"^checksum (\w+) (\w+)$", re.MULTILINE)
 COMPILER_FAULT = re.compile(r".* not compiled: .*error.*")
 # What a line of the log counts as, by the first of these that it contains.

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import reduce
 
 from pyjvm.jit import operations as ops
 from pyjvm.jit.frontend.flow import Flow
+from pyjvm.jit.frontend.gates import Gate, common_gate
 from pyjvm.jit.frontend.register_code import decode
 from pyjvm.jit.ir import NOWHERE, Block, Graph, Node, Site, State, phi
 from pyjvm.jit.knowledge import Knowledge
@@ -20,6 +22,7 @@ class Path:
     block: Block
     known: Knowledge
     slots: dict[int, Node]
+    gate: Gate  # the last one passed
     state: State | None = None  # the last one taken, if nothing has had an effect since
 
 
@@ -34,6 +37,8 @@ class Builder:
     is_full: bool = False  # a callee was left out for want of room
     graph: Graph = field(default_factory=Graph)
     size: int = 0  # of all the methods translated so far
+    gates: list[Gate] = field(default_factory=list)
+    ahead_of_loops: dict[Block, Gate] = field(default_factory=dict)  # by header, for all its turns
     _flows: dict[int, Flow | None] = field(default_factory=dict)
 
     def flow_of(self, method: int) -> Flow | None:
@@ -49,9 +54,30 @@ class Builder:
         self.graph.blocks.append(Block())
         return self.graph.blocks[-1]
 
+    def start(self) -> Path:
+        """The unit's entry."""
+        self.gates.append(Gate(self.new_block()))
+        return Path(self.gates[0].block, Knowledge(self.facts), {}, self.gates[0])
+
+    def await_facts(self, path: Path) -> None:
+        """Have the path's last gate wait for the facts that were taken since the last call."""
+        if self.facts.ungated:
+            path.gate.facts |= self.facts.ungated
+            self.facts.ungated.clear()
+
+    def add_gate(self, path: Path, state: State | None) -> None:
+        """Facts that are taken on the path from here on hold up nothing before this point."""
+        self.await_facts(path)
+        is_open = Node(ops.IS_OPEN, "I", [])
+        guard = Node(ops.GUARD, "", [is_open], True, state)
+        path.block.nodes += is_open, guard
+        path.gate = Gate(path.block, guard, path.gate, path.gate.depth + 1)
+        self.gates.append(path.gate)
+
     def append(self, path: Path, node: Node) -> Node:
         """Add a node unless it is redundant. Return its value."""
         result = path.known.simplify(node)
+        self.await_facts(path)
         if result is node:
             path.block.nodes.append(node)
             if node.op.effect in (Effect.STORE, Effect.BARRIER):
@@ -64,8 +90,12 @@ class Builder:
 
     def fork(self, path: Path, terminator: Node, count: int) -> list[Path]:
         """End a block with a choice. Return a path for each way on."""
+        self.await_facts(path)
         path.block.nodes.append(terminator)
-        paths = [Path(self.new_block(), path.known.copy(), dict(path.slots)) for _ in range(count)]
+        paths = [
+            Path(self.new_block(), path.known.copy(), dict(path.slots), path.gate)
+            for _ in range(count)
+        ]
         for successor in paths:
             path.block.connect(successor.block)
         return paths
@@ -99,4 +129,5 @@ class Builder:
             if len(set(values)) > 1:
                 slots[slot] = phi(values)
                 block.phis.append(slots[slot])
-        return Path(block, Knowledge.common([path.known for path in paths], block.phis), slots)
+        known = Knowledge.common([path.known for path in paths], block.phis)
+        return Path(block, known, slots, reduce(common_gate, (path.gate for path in paths)))

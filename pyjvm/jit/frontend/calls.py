@@ -72,6 +72,7 @@ class Call:
         return self._direct(path, method)
 
     def _through_handle(self, path: Path, kind: str) -> list[Path]:
+        self.facts.await_step(*self.step)
         if kind == "to_native":
             target = self.builder.add(path, ops.DOWNCALL_TARGET, self.arguments.pop())
             return self._emit(path, ops.CALL, target)
@@ -109,13 +110,14 @@ class Call:
             if not rest:
                 return returns
             path, rank, self.calls = rest, 1, self.calls * (ALL - percent) / ALL
+            self.scope.add_gate(path)
         cls = self.facts.bind_receiver(*self.step, rank)
         self.scope.check(path, ops.HAS_CLASS, self.arguments[0], k=cls)
         return returns + self._selected(path, method, cls)
 
     def _guessed(self, path: Path, method: int) -> list[Path]:
         """Inline for the commonest of many receivers, and dispatch for the rest."""
-        returns, left = [], ALL
+        returns, guessed, left = [], [], ALL
         for rank in count():
             percent = self._percent(rank)
             calls = self.calls * percent / ALL
@@ -127,6 +129,9 @@ class Call:
             if not rest:
                 return returns
             path, left = rest, left - percent
+            guessed.append(self.facts.bind_receiver(*self.step, rank))
+        for cls in guessed:
+            self.scope.add_throwing(path, ops.SEEK_RECEIVER, k=cls)
         return returns + self._dispatched(path, linked("M", method))
 
     def _percent(self, rank: int) -> int:
@@ -141,7 +146,10 @@ class Call:
         test = self.builder.add(path, ops.HAS_CLASS, self.arguments[0], k=cls)
         matched, rest = self.builder.branch(path, test, min(ALL * percent // left, NEARLY_ALL))
         calls, self.calls = self.calls, self.calls * percent / ALL
-        returns = self._selected(matched, method, cls) if matched else []
+        returns = []
+        if matched:
+            self.scope.add_gate(matched)
+            returns = self._selected(matched, method, cls)
         self.calls = calls
         return returns, rest
 

@@ -71,6 +71,12 @@ class Scope:
         if not self.flow.breadths[index]:
             self.facts.speculate(self.method, index)
 
+    def add_gate(self, path: Path) -> None:
+        """Before the current step takes facts, unless the block has a gate."""
+        if path.gate.block is not path.block:
+            live = self.code.live[self.index]
+            self.builder.add_gate(path, path.state or self.state_of(path.slots, self.index, live))
+
     def guard(self, path: Path, condition: Node, holds: bool = True) -> None:
         """Leave for the interpreter unless the condition is as expected."""
         if path.known.outcome(condition) != holds:
@@ -117,6 +123,7 @@ class Scope:
                 Probe.CATCH_CLASS, self.method, number
             )
             if handler.catch_type and is_known:
+                builder.add_gate(path, state)
                 cls = self.facts.bind_class(Probe.CATCH_CLASS, self.method, number)
                 test = builder.add(path, ops.INSTANCE_OF, exception, k=cls)
                 matched, passed = builder.branch(path, test)
@@ -142,6 +149,7 @@ class Scope:
 
     def jump(self, path: Path, target: int) -> None:
         """End a path by going to a step."""
+        self.builder.await_facts(path)
         place = self.flow.follow(self.place, target)
         if not self.flow.is_reached(target):
             self.speculate_unreached(target)
@@ -163,6 +171,7 @@ class Scope:
         path = self.builder.join(paths, members(live), site)
         if place not in self.flow.loops:
             return path
+        self.add_gate(path)
         failure = over_step(self.facts.advice(Probe.METHOD_FINGERPRINT, self.method), self.index)
         if self.facts.request.failures.count(failure) < HOISTING_ATTEMPTS:
             state = self.state_of(path.slots, self.index, live)
@@ -171,5 +180,12 @@ class Scope:
         self.builder.goto(path, header, site)
         header.phis = [phi([path.slots[slot]]) for slot in varying]
         self._headers[place] = header, varying
+        if self._loops_usually_turn():
+            self.builder.ahead_of_loops[header] = path.gate
         path.known.memory = {}
-        return Path(header, path.known, path.slots | dict(zip(varying, header.phis, strict=True)))
+        slots = path.slots | dict(zip(varying, header.phis, strict=True))
+        return Path(header, path.known, slots, path.gate)
+
+    def _loops_usually_turn(self) -> bool:
+        turns = self.facts.advice(Probe.BACK_EDGES, self.method)
+        return 2 * turns >= self.facts.advice(Probe.INVOCATIONS, self.method)

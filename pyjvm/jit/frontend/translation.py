@@ -5,11 +5,11 @@ from pyjvm.jit.frontend import accesses
 from pyjvm.jit.frontend.builder import Builder, Path
 from pyjvm.jit.frontend.calls import RESULT, Call
 from pyjvm.jit.frontend.flow import Flow
+from pyjvm.jit.frontend.gates import settle_gates
 from pyjvm.jit.frontend.inlining import least_benefit
 from pyjvm.jit.frontend.register_code import Step, decode, members
 from pyjvm.jit.frontend.scope import Scope
 from pyjvm.jit.ir import FALSE, NULL, Graph, Node, integer, number
-from pyjvm.jit.knowledge import Knowledge
 from pyjvm.jit.operations import OPS
 from pyjvm.jit.request import ROOT, Facts, RefusedError
 from pyjvm.opcodes.model import Fault, Kind, Link
@@ -140,6 +140,9 @@ def _translate_block(scope: Scope, path: Path, published: Node | None) -> None:
             return scope.trap(path)
         if is_random and index and not path.state:
             scope.check(path, ops.IS_CHOSEN, holds=False)
+        scope.builder.await_facts(path)
+        if row.link is not Link.NONE:
+            scope.add_gate(path)
         inputs = [path.slots[slot] for slot in step.sources]
         if step.mode & MODE_CONSTANT:
             inputs.append(integer(row.takes[-1], step.k))
@@ -170,6 +173,7 @@ def translate_body(scope: Scope, path: Path) -> None:
     """Translate a method whose frame is on the path."""
     published = path.slots.get(0, NULL) if accesses.writes_final_field(scope) else None
     scope.builder.size += scope.flow.size
+    scope.facts.translated.add(scope.method)
     scope.arrivals[scope.flow.entry] = [path]
     for place in scope.flow.order:
         if start := scope.enter(place):
@@ -202,7 +206,7 @@ def _slot_types_at(facts: Facts, flow: Flow, goal: int) -> dict[int, str]:
 
 def _translate_root(builder: Builder, flow: Flow) -> None:
     facts, entry = builder.facts, flow.entry[0]
-    path = Path(builder.new_block(), Knowledge(facts), {})
+    path = builder.start()
     types = _slot_types_at(facts, flow, entry)
     for slot in members(flow.code.live[entry]) if entry else types:
         path.slots[slot] = builder.append(path, Node(ops.PARAMETER, types[slot], [], slot))
@@ -225,4 +229,5 @@ def build_graph(facts: Facts, inlines: bool = True) -> Graph:
         facts.clear()
         builder = Builder(facts, inlines, least_benefit(builder))
         _translate_root(builder, flow)
+    settle_gates(builder.graph, facts, builder.gates, builder.ahead_of_loops)
     return builder.graph
