@@ -281,6 +281,15 @@ def test_start_up_imports_little(pyjvm, folder):
     assert {name.partition(".")[0] for name in imported[1] - imported[0]} == {"pyjvm"}
 
 
+def test_the_python_api_imports_no_large_module(pyjvm):
+    code = "import pyjvm, sys; pyjvm.JVM().load('java.lang.Math').abs(1); print(*sys.modules)"
+    python = type(pyjvm)((sys.executable, "-c"), pyjvm.variables)
+    texts = "import sys; print(*sys.modules)", code
+    bare, full = (set(python(text).checked().stdout.split()) for text in texts)
+    large = {"collections", "contextlib", "enum", "functools", "importlib", "re", "typing"}
+    assert (full - bare) & large == set()
+
+
 @contextmanager
 def started(command, folder, action):
     """The application, once it has printed its first line."""

@@ -1,9 +1,9 @@
 """The part of pyjvm.JVM that reaches Java's classes and objects."""
 
+from __future__ import annotations
+
 import gc
 import os
-from collections.abc import Callable
-from typing import Any
 
 from pyjvm.bridge import cycles
 from pyjvm.bridge.calls import declared_methods
@@ -16,6 +16,11 @@ from pyjvm.bridge.peer_classes import find_carrier
 from pyjvm.bridge.pickling import open_realms
 from pyjvm.bridge.registry import find, find_by_source_name, system_loader
 from pyjvm.launcher.command_line import expand_wildcards
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 OLDEST_GENERATION = 2
 APPEND_TO_CLASS_PATH = "appendToClassPathForInstrumentation"

@@ -1,13 +1,15 @@
 """Python buffers as Java arrays: the array itself if it is a view of one, or else a copy."""
 
-from math import prod
-from struct import calcsize
-from typing import Any
+from __future__ import annotations
 
 from pyjvm.bridge.arrays import JavaArray, blank_array, copy_rows, filled_array, viewed_array
 from pyjvm.bridge.objects import ClassInfo, info_of
 from pyjvm.bridge.plans import DIRECT, Plan, Session
 from pyjvm.bridge.registry import find
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # By the format of the struct module and the size. Unsigned bytes keep their bits.
 _CODES = {("?", 1): "Z", ("B", 1): "B", ("c", 1): "B", ("H", 2): "C", ("f", 4): "F", ("d", 8): "D"}
@@ -18,7 +20,9 @@ _CODES |= {
 }
 # The array type for each format of native size.
 ARRAY_NAMES = {
-    letter: f"[{code}" for (letter, size), code in _CODES.items() if size == calcsize(letter)
+    letter: f"[{code}"
+    for (letter, size), code in _CODES.items()
+    if size == memoryview(b"").cast(letter).itemsize  # type: ignore[call-overload]
 }
 _BYTE_ORDERS = "@=<>!"
 _NUMBER_FORMATS: dict[str, type] = (
@@ -73,6 +77,8 @@ def plan_copy(value: object, view: memoryview, code: str, target: ClassInfo) -> 
 
 
 def _copy(view: memoryview, array_type: ClassInfo, session: Session) -> JavaArray:
+    from math import prod
+
     *outer, length = view.shape or ()
     row_type = find(array_type.realm, array_type.internal_name[len(outer) :])
     rows = [blank_array(row_type, length) for _ in range(prod(outer))]
@@ -86,7 +92,7 @@ def _nest(rows: list[JavaArray], shape: list[int], array_type: ClassInfo) -> Jav
     if not shape:
         return rows[0]
     inner_type = find(array_type.realm, array_type.internal_name[1:])
-    size = prod(shape[1:])
+    size = len(rows) // shape[0] if rows else 0
     parts = [_nest(rows[i * size : (i + 1) * size], shape[1:], inner_type) for i in range(shape[0])]
     return filled_array(array_type, parts)
 

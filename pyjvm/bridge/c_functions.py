@@ -1,6 +1,6 @@
 """pyjvm.CFunction: a static method on primitives, for C code and for whole arrays."""
 
-from typing import Any
+from __future__ import annotations
 
 from pyjvm.bridge.arrays import blank_array, filled_array
 from pyjvm.bridge.buffers import view_of
@@ -9,6 +9,10 @@ from pyjvm.bridge.functions import Entry, map_arrays
 from pyjvm.bridge.methods import StaticMethods
 from pyjvm.bridge.names import parameter_descriptors, result_descriptor, type_name
 from pyjvm.bridge.values import to_wrapper
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # In C, and in ctypes.
 C_TYPES = {

@@ -1,9 +1,9 @@
 """The Python class of each Java class, and the Java class of each Python subclass."""
 
+from __future__ import annotations
+
 import copyreg
 from abc import ABCMeta
-from collections.abc import Iterable
-from typing import Any
 
 from pyjvm.bridge import peer_classes, protocols
 from pyjvm.bridge.arrays import JavaArray, blank_array, viewed_array
@@ -35,6 +35,11 @@ from pyjvm.bridge.registry import OBJECT, find
 from pyjvm.bridge.roots import PYTHON_EXCEPTIONS, JavaObject, JavaThrowable
 from pyjvm.bridge.values import to_wrapper
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
 THROWABLE = "java/lang/Throwable"
 IS_JAVA = "_is_java_class"  # in the dict of each class that is not written in Python
 
@@ -46,7 +51,7 @@ class JavaClass(ABCMeta, ClassBase):
 
     def __new__(
         cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **keywords: Any
-    ) -> "JavaClass":
+    ) -> JavaClass:
         parents = _java_parents(name, bases)
         made = super().__new__(cls, name, _python_bases(bases, parents[0]), namespace, **keywords)
         _define_subclass(made, parents)

@@ -1,11 +1,12 @@
 """Python values as Java values. `values` does the commonest cases without coming here."""
 
+from __future__ import annotations
+
 import operator
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence, Set, ValuesView
+from _collections_abc import Mapping, Sequence, Set, ValuesView
 from types import FunctionType
-from typing import Any
 
 from pyjvm.bridge import buffers
 from pyjvm.bridge.arrays import filled_array
@@ -18,6 +19,11 @@ from pyjvm.bridge.plans import BOXED, DIRECT, NARROWED, OVERFLOWS, PHASE, Plan, 
 from pyjvm.bridge.registry import find
 from pyjvm.bridge.shortcuts import ARRAY_LIST, LINKED_MAP, new_collection, new_map
 from pyjvm.bridge.values import plain_value, to_wrapper
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 # JLS 5.1.2, the closest first. A double comes before a float, which would lose more digits.
 WIDENINGS = {

@@ -1,8 +1,9 @@
 """pyjvm.JVM: one VM in this process."""
 
+from __future__ import annotations
+
 import os
 import sys
-from collections.abc import Iterable
 
 from pyjvm.bridge import control, lifecycle, output, process, program
 from pyjvm.bridge.access import Access
@@ -11,6 +12,10 @@ from pyjvm.bridge.errors import JavaExit
 from pyjvm.launcher import LaunchError
 from pyjvm.launcher.command_line import NOTHING, QUERIES, CommandLine
 from pyjvm.launcher.configuration import Configuration
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 Path = str | os.PathLike[str]
 
@@ -50,7 +55,7 @@ class JVM(Access):
         machine.on_vacant = self._stop
         process.register(machine, self._shut_down)
 
-    def __enter__(self) -> "JVM":
+    def __enter__(self) -> JVM:
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -1,6 +1,6 @@
 """Choosing among overloads, much as javac would (JLS 15.12.2), and converting the arguments."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
 
 from pyjvm.bridge.calls import Overload
 from pyjvm.bridge.conversions import kind_name, plan
@@ -8,6 +8,10 @@ from pyjvm.bridge.names import ACC_VARARGS
 from pyjvm.bridge.objects import ClassInfo, JavaException
 from pyjvm.bridge.peer_classes import caller_class
 from pyjvm.bridge.plans import OVERFLOWS, PHASE, Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
 
 SPREAD_PHASE = 4  # after all in which the arity is fixed
 
@@ -24,7 +28,7 @@ class Match:
         self.costs = costs
         self.phase = max(costs, default=0) // PHASE + SPREAD_PHASE * is_spread
 
-    def is_as_good_as(self, other: "Match") -> bool:
+    def is_as_good_as(self, other: Match) -> bool:
         costs = zip([*self.costs, 0], [*other.costs, 0], strict=True)
         return all(
             cost < other_cost or (cost == other_cost and kind.is_subtype_of(other_kind))

@@ -1,8 +1,8 @@
 """Writes and defines the Java classes of peers. They have no code: every method is native."""
 
+from __future__ import annotations
+
 import itertools
-import struct
-from collections.abc import Sequence
 
 from pyjvm.bridge.cycles import LINKS_FIELD
 from pyjvm.bridge.members import functional_methods
@@ -11,10 +11,14 @@ from pyjvm.bridge.objects import ClassInfo, Realm
 from pyjvm.bridge.peers import define_peer_class
 from pyjvm.bridge.registry import OBJECT, find, system_loader
 
-MAGIC = 0xCAFEBABE
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+MAGIC = bytes.fromhex("CAFEBABE")
 VERSION = 69
-CONSTANT_UTF8 = 1
-CONSTANT_CLASS = 7
+CONSTANT_UTF8 = b"\1"
+CONSTANT_CLASS = b"\7"
 ACC_PRIVATE = 0x2
 PACKAGE = "pyjvm/python"
 
@@ -23,8 +27,12 @@ Signature = tuple[str, str]  # the name and the descriptor of a method
 _numbers = itertools.count(1)
 
 
+def _u2(*numbers: int) -> bytes:
+    return b"".join(number.to_bytes(2) for number in numbers)
+
+
 def _table(entries: Sequence[bytes]) -> bytes:
-    return struct.pack(">H", len(entries)) + b"".join(entries)
+    return _u2(len(entries)) + b"".join(entries)
 
 
 def _class_file(name: str, parents: Sequence[ClassInfo], methods: Sequence[Signature]) -> bytes:
@@ -32,23 +40,23 @@ def _class_file(name: str, parents: Sequence[ClassInfo], methods: Sequence[Signa
 
     def text(value: str) -> int:
         data = encode_text(value)
-        constants.append(struct.pack(">BH", CONSTANT_UTF8, len(data)) + data)
+        constants.append(CONSTANT_UTF8 + _u2(len(data)) + data)
         return len(constants)
 
     def class_named(value: str) -> bytes:
-        constants.append(struct.pack(">BH", CONSTANT_CLASS, text(value)))
-        return struct.pack(">H", len(constants))
+        constants.append(CONSTANT_CLASS + _u2(text(value)))
+        return _u2(len(constants))
 
     def member(access: int, name: str, descriptor: str) -> bytes:
-        return struct.pack(">HHH", access, text(name), text(descriptor)) + _table([])
+        return _u2(access, text(name), text(descriptor)) + _table([])
 
     superclass, *interfaces = (class_named(parent.internal_name) for parent in parents)
-    body = struct.pack(">H", ACC_PUBLIC) + class_named(name) + superclass + _table(interfaces)
+    body = _u2(ACC_PUBLIC) + class_named(name) + superclass + _table(interfaces)
     body += _table(
         [member(ACC_PRIVATE | ACC_TRANSIENT | ACC_SYNTHETIC, LINKS_FIELD, f"L{OBJECT};")]
     )
     body += _table([member(ACC_PUBLIC | ACC_NATIVE, *method) for method in methods])
-    header = struct.pack(">IHHH", MAGIC, 0, VERSION, len(constants) + 1)
+    header = MAGIC + _u2(0, VERSION, len(constants) + 1)
     return header + b"".join(constants) + body + _table([])
 
 

@@ -1,11 +1,16 @@
 """Pickling by Java's serialization. Unpickling, like pickle itself, is for trusted data only."""
 
+from __future__ import annotations
+
 import os
-from typing import Any
 
 import pyjvm
 from pyjvm.bridge.objects import ClassInfo, Realm, info_of
 from pyjvm.bridge.registry import find
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # Where a pickle was made: a random name of the VM, and its class path.
 Origin = tuple[bytes, str]

@@ -4,7 +4,12 @@ Costs are grouped in phases, as in JLS 15.12.2: an overload that takes all its a
 earlier phase wins. Within a phase the cheaper conversion wins, and then the more specific type.
 """
 
-from collections.abc import Callable
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 
 PHASE = 100
 DIRECT = 0  # subtyping and widening

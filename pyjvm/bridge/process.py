@@ -1,13 +1,18 @@
 """What the open VMs must do when their process forks or exits."""
 
+from __future__ import annotations
+
 import atexit
 import gc
 import os
 from _thread import RLock
-from collections.abc import Callable
 
 from pyjvm.bridge import lifecycle
 from pyjvm.bridge.crossing import Machine
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 # Each with the function that runs its shutdown hooks, the oldest first.
 _open: dict[Machine, Callable[[], None]] = {}

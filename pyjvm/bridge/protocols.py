@@ -4,14 +4,19 @@ These classes are never bases: their functions are copied into each Java class t
 interface, unless it has a member of the same name. So Java's hierarchy needs no linear order.
 """
 
+from __future__ import annotations
+
+import _collections_abc as abc
 import operator
-from collections import abc
-from collections.abc import Iterator
-from typing import Any
 
 from pyjvm.bridge.calls import Stepper
 from pyjvm.bridge.objects import ClassInfo
 from pyjvm.bridge.registry import find
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
 
 _MISSING = object()
 

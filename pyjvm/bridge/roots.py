@@ -1,13 +1,17 @@
 """What all Java objects, and all Java exceptions, do in Python."""
 
-import contextlib
+from __future__ import annotations
+
 from _thread import get_ident
-from typing import Any
 
 from pyjvm.bridge.errors import VMClosedError
 from pyjvm.bridge.objects import JavaException, info_of
 from pyjvm.bridge.pickling import reduce_object
 from pyjvm.bridge.values import plain_value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 LONGEST_REPR = 200
 # Python code that catches the second catches the first too.
@@ -90,10 +94,12 @@ class JavaThrowable(JavaObject):
     __hash__ = object.__hash__
 
     def _kept_message(self: Any) -> str:
-        with contextlib.suppress(VMClosedError, JavaException):
-            if "_message" not in vars(self):
+        if "_message" not in vars(self):
+            try:
                 self._message = _text(self.getMessage() or "")
-        return str(vars(self).get("_message", ""))
+            except (VMClosedError, JavaException):
+                return ""
+        return str(self._message)
 
     __str__ = _kept_message
 
@@ -105,9 +111,12 @@ class JavaThrowable(JavaObject):
         """The Java stack trace."""
         if "_notes" not in vars(self):
             self._notes = []
-            with contextlib.suppress(VMClosedError, JavaException):
-                if lines := [f"    at {frame}" for frame in self.getStackTrace()]:
-                    self._notes.append("\n".join(lines))
+            try:
+                lines = [f"    at {frame}" for frame in self.getStackTrace()]
+            except (VMClosedError, JavaException):
+                lines = []
+            if lines:
+                self._notes.append("\n".join(lines))
         return self._notes
 
     def _keep_description(self: Any) -> None:
@@ -119,8 +128,9 @@ class JavaThrowable(JavaObject):
             return
         _describing.add(get_ident())
         try:
-            with contextlib.suppress(JavaException, RecursionError):
-                _describe_chain(self)
+            _describe_chain(self)
+        except (JavaException, RecursionError):
+            return
         finally:
             _describing.discard(get_ident())
 
