@@ -18,6 +18,8 @@ cdef extern void link_call(
 cdef extern void start_profile(VM* vm, Code* code, Instruction* pc) noexcept nogil
 # Makes the call find a target for its present receiver, or leaves an exception pending.
 cdef extern void learn_receiver(Thread* thread, Value* fp, Instruction* pc) noexcept nogil
+# Must come before the next.
+cdef extern void index_intrinsics() noexcept nogil
 cdef extern const IntrinsicInfo* find_intrinsic(const Method* method) noexcept nogil
 # Whether each read must really happen. The collector clears a Reference's referent at any poll.
 cdef extern bint acts_as_volatile(const Field* field) noexcept nogil

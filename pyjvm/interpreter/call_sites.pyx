@@ -24,7 +24,7 @@ from pyjvm.interpreter.slow_path cimport slot
 from pyjvm.runtime.calls cimport dispatch
 from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.dynamic cimport link_call_site, link_polymorphic_call
-from pyjvm.runtime.members cimport Wanted, find_wanted_field, offset_of, wanted_at
+from pyjvm.runtime.members cimport Wanted, find_wanted_field, offset_of, wanted_at, wanted_by
 from pyjvm.runtime.model cimport (
     CallProfile, Class, LinkedCall, class_of, header_of, hidden_word, is_subtype,
 )
@@ -38,11 +38,21 @@ from pyjvm.system.types cimport i64, u8, u32
 
 cdef enum:
     GETTER_LENGTH = 5  # aload_0, getfield, a return
+    FILTER_SIZE = 4096
+
+# By Method.key: 0 rules an intrinsic out. Every VM of the process writes the same.
+cdef u8 has_intrinsic[FILTER_SIZE]
+
+
+cdef public void index_intrinsics() noexcept nogil:
+    cdef int i
+    for i in range(INTRINSIC_COUNT):
+        has_intrinsic[wanted_by(INTRINSICS[i].name, INTRINSICS[i].descriptor).key % FILTER_SIZE] = 1
 
 
 cdef public const IntrinsicInfo* find_intrinsic(const Method* method) noexcept nogil:
     cdef int low = 0, high = INTRINSIC_COUNT, middle
-    if method.owner.loader.object:
+    if not has_intrinsic[method.key % FILTER_SIZE] or method.owner.loader.object:
         return NULL
     while low < high:
         middle = (low + high) // 2

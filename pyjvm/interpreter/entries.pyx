@@ -10,7 +10,7 @@ from operation_table cimport (
 from pyjvm.cache.archives cimport RecordKey, add_record, find_record
 from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_NATIVE, ACC_STATIC, ACC_SYNCHRONIZED
 from pyjvm.heap.layout cimport Object
-from pyjvm.interpreter.call_sites cimport find_intrinsic
+from pyjvm.interpreter.call_sites cimport find_intrinsic, index_intrinsics
 from pyjvm.interpreter.liveness cimport trace_live_slots
 from pyjvm.interpreter.loop cimport choose_handler, loop_handlers, run_frames
 from pyjvm.interpreter.purging cimport purge_call_sites
@@ -202,3 +202,4 @@ cdef public void interpreter_start(VM* vm) noexcept nogil:
     vm.hooks.bci_of = bci_of
     add_unload_hook(vm, purge_call_sites)
     library_start(vm)
+    index_intrinsics()

@@ -2,41 +2,54 @@
 
 from libc.string cimport strcmp
 
-from bytecodes cimport BC_GETFIELD, BC_IFNULL, BC_INVOKESTATIC, BC_INVOKEVIRTUAL
+from bytecodes cimport BC_GETFIELD, BC_IFNULL, BC_INVOKEINTERFACE, BC_INVOKESTATIC, BC_INVOKEVIRTUAL
 
-from pyjvm.classfile.format cimport ACC_NATIVE, ACC_PRIVATE, ACC_STATIC, CONSTANT_FIELD
+from pyjvm.classfile.format cimport (
+    ACC_ABSTRACT, ACC_INTERFACE, ACC_NATIVE, ACC_PRIVATE, ACC_STATIC, CONSTANT_FIELD,
+    CONSTANT_INTERFACE_METHOD, CONSTANT_METHOD, skip_type, type_code,
+)
 from pyjvm.jdk.boot.exit_log cimport log_exit_if_wanted
 from pyjvm.jdk.loaders.direct cimport define_resource
 from pyjvm.jdk.reflection.accessors cimport invoke_without_handle, new_lazy_accessor
+from pyjvm.jdk.reflection.field_accessors cimport access_without_handle, new_lazy_field_accessor
+from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.model cimport NativeBody
 from pyjvm.runtime.sites.writer cimport (
     ClassWriter, add_method, bind_branch, emit_branch, emit_call, emit_load, emit_member,
-    emit_return, finish_class, start_class, written,
+    emit_return, finish_class, slots_of_parameters, start_class, written,
 )
 from pyjvm.system.types cimport u32
 
 
-cdef void emit_arguments(ClassWriter* writer, const Method* callee) noexcept nogil:
-    cdef u32 slot
-    for slot in range(callee.argument_count):
-        emit_load(writer, c'L', slot)
+cdef void emit_arguments(ClassWriter* writer, const char* descriptor) noexcept nogil:
+    cdef u32 slot = 0
+    descriptor += 1
+    while descriptor[0] != c')':
+        slot = emit_load(writer, type_code(descriptor), slot)
+        descriptor = skip_type(descriptor)
 
 
-cdef void write_gate(ClassWriter* writer, const Method* callee, const char* type) noexcept nogil:
+cdef void write_gate(
+    ClassWriter* writer, const Method* callee, const char* type, const char* handle
+) noexcept nogil:
     """An accessor that has its handle stays in Java, where the compiler can inline the call."""
+    cdef bint by_interface = callee.owner.access & ACC_INTERFACE
     emit_load(writer, c'L', 0)
     emit_member(
-        writer, BC_GETFIELD, CONSTANT_FIELD, callee.owner.name, "target",
+        writer, BC_GETFIELD, CONSTANT_FIELD, writer.host.name, handle,
         "Ljava/lang/invoke/MethodHandle;")
     cdef u32 without_handle = emit_branch(writer, BC_IFNULL)
-    emit_arguments(writer, callee)
-    emit_call(writer, BC_INVOKEVIRTUAL, callee.owner.name, callee.name, callee.descriptor)
-    emit_return(writer, c'L')
+    emit_arguments(writer, type)
+    emit_member(
+        writer, BC_INVOKEINTERFACE if by_interface else BC_INVOKEVIRTUAL,
+        CONSTANT_INTERFACE_METHOD if by_interface else CONSTANT_METHOD,
+        callee.owner.name, callee.name, callee.descriptor)
+    emit_return(writer, callee.result)
     bind_branch(writer, without_handle)
-    emit_arguments(writer, callee)
+    emit_arguments(writer, type)
     emit_call(writer, BC_INVOKESTATIC, writer.name, callee.name, type)
-    emit_return(writer, c'L')
-    add_method(writer, ACC_STATIC, "gate", type, callee.argument_count)
+    emit_return(writer, callee.result)
+    add_method(writer, ACC_STATIC, "gate", type, slots_of_parameters(type))
 
 
 cdef Method* new_detour(
@@ -44,12 +57,19 @@ cdef Method* new_detour(
 ) noexcept nogil:
     cdef ClassWriter writer
     cdef const char* type = callee.descriptor
-    start_class(&writer, user, "$$Detour")
+    cdef Class* host = user
+    if body == access_without_handle:
+        host = boot_class(thread, "jdk/internal/reflect/MethodHandleFieldAccessorImpl")
+    if host == NULL:
+        return NULL
+    start_class(&writer, host, "$$Detour")
     if not callee.access & ACC_STATIC:
         type = written(&writer, "(L%s;%s", callee.owner.name, type + 1)
     add_method(&writer, ACC_STATIC | ACC_NATIVE, callee.name, type, 0)
     if body == invoke_without_handle:
-        write_gate(&writer, callee, type)
+        write_gate(&writer, callee, type, "target")
+    elif body == access_without_handle:
+        write_gate(&writer, callee, type, "setter" if callee.result == c'V' else "getter")
     cdef Class* cls = finish_class(thread, &writer)
     if cls == NULL:
         return NULL
@@ -77,6 +97,12 @@ cdef NativeBody body_for(const Class* user, const Method* callee) noexcept nogil
         or is_call(user, callee, factory, "newConstructorAccessor")
     ):
         return new_lazy_accessor
+    if callee.access & ACC_STATIC and is_call(user, callee, factory, "newFieldAccessor"):
+        return new_lazy_field_accessor
+    if callee.access & ACC_ABSTRACT and strcmp(user.name, "java/lang/reflect/Field") == 0 and (
+        strcmp(callee.owner.name, "jdk/internal/reflect/FieldAccessor") == 0
+    ):
+        return access_without_handle
     if is_call(user, callee, "jdk/internal/reflect/DirectConstructorHandleAccessor", "invokeImpl"):
         return invoke_without_handle
     # The longer form is for caller-sensitive methods, which always have their handle.

@@ -5,10 +5,13 @@ from libc.string cimport strcmp, strlen
 from pyjvm.classfile.format cimport ACC_ABSTRACT
 from pyjvm.heap.layout cimport expand, field_address, load_reference
 from pyjvm.runtime.loading.hierarchy cimport is_interface
-from pyjvm.runtime.loading.state cimport ClassLinkage, MethodSlot, key_tag, linkage_of
+from pyjvm.runtime.loading.state cimport (
+    RECENT_FIELDS, ClassLinkage, MethodSlot, key_tag, linkage_of,
+)
 from pyjvm.runtime.model cimport class_of, is_subtype, static_base, store_reference
+from pyjvm.system.atomics cimport load_pointer, store_pointer
 from pyjvm.system.containers cimport text_hash, vector_append, vector_release, vector_remove
-from pyjvm.system.memory cimport fatal
+from pyjvm.system.memory cimport arena_allocate, fatal
 
 
 cdef public Wanted wanted_by(const char* name, const char* descriptor) noexcept nogil:
@@ -168,9 +171,9 @@ cdef Field* required(Field* field, Class* cls, const char* name) noexcept nogil:
     return field
 
 
-cdef u32 topmost_offset(Object* obj, const char* name) noexcept nogil:
+cdef Field* topmost_field(Class* cls, const char* name) noexcept nogil:
     cdef Wanted wanted = wanted_by(name, NULL)
-    cdef Class* ancestor = class_of(obj)
+    cdef Class* ancestor = cls
     cdef Field* topmost = NULL
     cdef Field* field
     while ancestor:
@@ -178,7 +181,22 @@ cdef u32 topmost_offset(Object* obj, const char* name) noexcept nogil:
         if field:
             topmost = field
         ancestor = ancestor.superclass
-    return required(topmost, class_of(obj), name).offset
+    return required(topmost, cls, name)
+
+
+cdef u32 topmost_offset(Object* obj, const char* name) noexcept nogil:
+    """Names are literals, so their addresses serve as hashes."""
+    cdef Class* cls = class_of(obj)
+    cdef Field** recent = <Field**>load_pointer(&linkage_of(cls).recent_fields)
+    if recent == NULL:
+        recent = <Field**>arena_allocate(&cls.loader.arena, RECENT_FIELDS * sizeof(Field*))
+        store_pointer(&linkage_of(cls).recent_fields, recent)
+    recent += <size_t>name % RECENT_FIELDS
+    cdef Field* field = <Field*>load_pointer(recent)
+    if field == NULL or strcmp(field.name, name):
+        field = topmost_field(cls, name)
+        store_pointer(recent, field)
+    return field.offset
 
 
 cdef public u32 offset_of(Class* cls, const char* name) noexcept nogil:

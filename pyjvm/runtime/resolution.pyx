@@ -118,21 +118,25 @@ cdef public Field* resolve_field(
     Thread* thread, Method* user, u32 index, int bytecode
 ) noexcept nogil:
     cdef Class* cls = user.owner
+    cdef Field* field = <Field*>load_pointer(&cls.resolved[index])
+    cdef bint wants_static = bytecode == BC_GETSTATIC or bytecode == BC_PUTSTATIC
+    cdef bint is_update = bytecode == BC_PUTSTATIC or bytecode == BC_PUTFIELD
+    cdef int checked = ACC_STATIC | (ACC_FINAL if is_update else 0)
+    if field and field.access & checked == (ACC_STATIC if wants_static else 0):
+        return field
     cdef Class* owner = resolve_class(thread, cls, constant_at(cls.file, index).first)
     if owner == NULL:
         return NULL
-    cdef Field* field = <Field*>load_pointer(&cls.resolved[index])
     if field == NULL:
         field = look_up_field(thread, cls, owner, wanted_at(cls.file, index))
         if field == NULL:
             return NULL
         store_pointer(&cls.resolved[index], field)
-    cdef bint wants_static = bytecode == BC_GETSTATIC or bytecode == BC_PUTSTATIC
     if wants_static != (field.access & ACC_STATIC != 0):
         throw_new(
             thread, INCOMPATIBLE, "Expected %s field %N.%s",
             static_word(wants_static), owner.name, field.name)
-    elif field.access & ACC_FINAL and (bytecode == BC_PUTSTATIC or bytecode == BC_PUTFIELD):
+    elif field.access & ACC_FINAL and is_update:
         check_final_update(thread, user, owner, field)
     return NULL if thread.pending else field
 
@@ -202,10 +206,14 @@ cdef bint check_owner_kind(Thread* thread, Class* owner, int bytecode) noexcept 
     return thread.pending == NULL
 
 
+cdef inline bint suits_staticness(const Method* method, int bytecode) noexcept nogil:
+    return (bytecode == BC_INVOKESTATIC) == (method.access & ACC_STATIC != 0)
+
+
 cdef bint check_staticness(
     Thread* thread, Class* owner, Method* method, int bytecode
 ) noexcept nogil:
-    if (bytecode == BC_INVOKESTATIC) == (method.access & ACC_STATIC != 0):
+    if suits_staticness(method, bytecode):
         return True
     cdef const char* expected = "Expected instance not static"
     if bytecode == BC_INVOKESTATIC:
@@ -269,6 +277,10 @@ cdef public Method* resolve_method_named(
 cdef public Method* resolve_method(
     Thread* thread, Class* user, u32 index, int bytecode
 ) noexcept nogil:
+    """The verifier has seen to it that a constant's tag suits each bytecode that uses it."""
+    cdef Method* method = <Method*>load_pointer(&user.resolved[index])
+    if method and bytecode != BC_INVOKESPECIAL and suits_staticness(method, bytecode):
+        return method
     cdef const Constant* reference = constant_at(user.file, index)
     cdef Class* owner = resolve_class(thread, user, reference.first)
     if owner == NULL or not check_owner_kind(thread, owner, bytecode):
@@ -280,7 +292,6 @@ cdef public Method* resolve_method(
             owner.name, member_name_at(user.file, index), member_descriptor_at(user.file, index),
             kind)
         return NULL
-    cdef Method* method = <Method*>load_pointer(&user.resolved[index])
     if method == NULL:
         method = look_up_method(thread, user, owner, wanted_at(user.file, index))
         if method == NULL:

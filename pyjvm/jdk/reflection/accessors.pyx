@@ -3,7 +3,7 @@
 from libc.stdio cimport snprintf
 
 from pyjvm.classfile.format cimport ACC_PRIVATE, ACC_STATIC
-from pyjvm.heap.layout cimport Object, array_length, field_address, load_element, load_reference
+from pyjvm.heap.layout cimport array_length, field_address, load_element, load_reference
 from pyjvm.jdk.reflection.objects cimport allocate_instance, reflected_method
 from pyjvm.runtime.boxing cimport box_class_name, fit_value
 from pyjvm.runtime.calls cimport call_method, call_static, construct, dispatch
@@ -15,12 +15,6 @@ from pyjvm.runtime.model cimport (
 from pyjvm.system.atomics cimport fetch_add, release_fence
 from pyjvm.system.types cimport i32
 
-cdef extern from * nogil:
-    """
-    #define FACTORY "jdk/internal/reflect/MethodHandleAccessorFactory"
-    """
-    const char* FACTORY
-
 cdef enum:
     HOT_CALLS = 10_000  # a program's first handle costs as much as some 100,000 calls from here
     MAX_ARGUMENTS = 256
@@ -29,6 +23,10 @@ cdef enum:
 
 cdef inline bint is_constructor(const Method* method) noexcept nogil:
     return method.name[0] == c'<'
+
+
+cdef public bint has_become_hot(Object* accessor) noexcept nogil:
+    return fetch_add(<u64*>field_address(accessor, HIDDEN_WORD), 1) >= HOT_CALLS
 
 
 cdef Object* new_eager_accessor(
@@ -82,8 +80,7 @@ cdef u64 invoke_with_handle(Thread* thread, Value* arguments, Object* executable
     return call_method(thread, replaced_method(accessor, executable), arguments).bits
 
 
-cdef Object* canonical_box(Thread* thread, char type, Value value) noexcept nogil:
-    """As a handle does it, by valueOf, which shares small values."""
+cdef public Object* canonical_box(Thread* thread, char type, Value value) noexcept nogil:
     cdef char descriptor[LONGEST_DESCRIPTOR]
     if type == c'L' or type == c'V':
         return value.p if type == c'L' else NULL
@@ -127,8 +124,7 @@ cdef public u64 invoke_without_handle(
     cdef Object* accessor = arguments[0].p
     cdef Object* executable = load_reference(accessor, HIDDEN_REFERENCE)
     cdef Object* given = arguments[detour.argument_count - 1].p
-    cdef u64 calls = fetch_add(<u64*>field_address(accessor, HIDDEN_WORD), 1)
-    if calls >= HOT_CALLS or not fit_arguments(executable, given, &values[1]):
+    if has_become_hot(accessor) or not fit_arguments(executable, given, &values[1]):
         return invoke_with_handle(thread, arguments, executable)
     values[0] = arguments[1]
     thread.anchor.native = replaced_method(accessor, executable)  # what stack walks are to see

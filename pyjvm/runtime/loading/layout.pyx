@@ -94,7 +94,9 @@ cdef bint has_hidden_reference(Class* cls, const char* special) noexcept nogil:
 cdef bint has_hidden_word(Class* cls, const char* special) noexcept nogil:
     return (strcmp(special, "Module") == 0 or strcmp(special, "invoke/MemberName") == 0
             or strcmp(special, "invoke/ResolvedMethodName") == 0
-            or (is_boot(cls.loader) and strcmp(cls.name, "jdk/internal/vm/Continuation") == 0))
+            or is_boot(cls.loader) and (
+                strcmp(cls.name, "jdk/internal/vm/Continuation") == 0
+                or strcmp(cls.name, "jdk/internal/reflect/FieldAccessorImpl") == 0))
 
 
 cdef u32 first_offset(Class* cls, const char* special) noexcept nogil:

@@ -8,7 +8,7 @@ from libc.string cimport strcmp
 from pyjvm.cache.archives cimport Archives, RecordKey
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.classes cimport Definition, ParsedClass
-from pyjvm.runtime.model cimport VM, Class, Loader, Thread, class_of
+from pyjvm.runtime.model cimport VM, Class, Field, Loader, Thread, class_of
 from pyjvm.runtime.modules cimport Module
 from pyjvm.system.containers cimport NameTable, Vector
 from pyjvm.system.events cimport Event
@@ -18,6 +18,7 @@ from pyjvm.system.types cimport i64, u16, u32, u64
 cdef enum:
     PRIMITIVE_COUNT = 9  # with void
     MOST_DIMENSIONS = 255
+    RECENT_FIELDS = 31
 
 cdef struct MirrorOffsets:
     u32 name
@@ -73,6 +74,7 @@ cdef struct ClassLinkage:
     ParsedClass parsed
     MethodSlot* method_index  # by Method.key and open addressing
     u32 method_mask
+    Field** recent_fields  # NULL, or those that the VM has asked for by name
     u64 final_methods  # the key_bit of each final method of the class and its superclasses
     bint declares_defaults  # an interface with a method that is neither abstract nor static
     bint inherits_defaults  # some superinterface declares one
