@@ -48,11 +48,6 @@ Shelf.LIMIT = 4  # misc
 
 
 @pytest.fixture(scope="module")
-def tool(pyjvm):
-    return Command((sys.executable, "-m", "pyjvm.tools"), pyjvm.variables)
-
-
-@pytest.fixture(scope="module")
 def project(tool, javac, tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     classes = javac({"shop/in/Shelf": Path(__file__).with_name("Shelf.java").read_text()}, "-g")

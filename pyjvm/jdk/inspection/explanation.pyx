@@ -29,6 +29,9 @@ from pyjvm.tiering.policy cimport ensure_history
 from pyjvm.tiering.prelinking cimport link_ahead
 from pyjvm.tiering.requests cimport write_request
 
+cdef enum:
+    ASSUMED_CALLS = 1000  # enough to be worth inlining for, and too few to have sampled its calls
+
 
 cdef inline bint has_bytecode(const Method* method) noexcept nogil:
     return method != NULL and not method.access & (ACC_ABSTRACT | ACC_NATIVE)
@@ -39,6 +42,7 @@ cdef void link_method(Thread* thread, Code* code) noexcept nogil:
     cdef Instruction* pc
     cdef Method* callee
     cdef u32 i
+    code.invocations = max(code.invocations, <u64>ASSUMED_CALLS)
     for i in range(source_of(code).count):
         pc = &code.instructions[i]
         if pc.state == UNLINKED:

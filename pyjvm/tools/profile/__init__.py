@@ -1,0 +1,1 @@
+"""Profiles: from a journal to a page, a table and a speedscope file."""
