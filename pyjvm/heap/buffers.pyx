@@ -5,8 +5,8 @@ from libc.string cimport memset
 
 from pyjvm.heap.layout cimport ARRAY_DATA, compress
 from pyjvm.heap.space cimport (
-    BLOCK_SHIFT, BLOCK_SIZE, Block, block_at, next_granule, set_start, take_free_blocks,
-    take_recyclable_block,
+    BLOCK_SHIFT, BLOCK_SIZE, CARD_SIZE, Block, block_at, marks_at, next_granule, set_start,
+    take_free_blocks, take_recyclable_block,
 )
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport align_up, allocate
@@ -75,14 +75,25 @@ cdef inline void zero_in_block(Heap* heap, char* start, size_t size) noexcept no
         memset(start, 0, size)
 
 
+cdef inline char* next_card(Heap* heap, char* card, char* end, bint live) noexcept nogil:
+    """The first from `card` that has a live granule, or that has none; or else `end`."""
+    while card < end and (marks_at(heap, card).live != 0) != live:
+        card += CARD_SIZE
+    return card
+
+
 cdef inline bint take_hole(Heap* heap, Mutator* mutator, u64 size) noexcept nogil:
     """Makes a buffer of the block's next hole that is large enough."""
     cdef Allocator* allocator = <Allocator*>mutator.allocator
     cdef char* start
     cdef char* end = allocator.unsearched
     while end < allocator.block_end:
-        start = next_granule(heap, end, allocator.block_end, False)
-        end = next_granule(heap, start, allocator.block_end, True)
+        if block_at(heap, end).empty_cards:
+            start = next_card(heap, end, allocator.block_end, False)
+            end = next_card(heap, start, allocator.block_end, True)
+        else:
+            start = next_granule(heap, end, allocator.block_end, False)
+            end = next_granule(heap, start, allocator.block_end, True)
         if <u64>(end - start) >= size:
             zero_in_block(heap, start, end - start)
             set_start(heap, start)

@@ -1,96 +1,137 @@
-"""Marking. An object's first granule is marked when it is found, the rest when it is scanned."""
+"""Marking. Two threads may both find an object and scan it, which does no harm."""
 
-from libc.string cimport memcpy, memset
+from libc.stdlib cimport free
+from libc.string cimport memmove
 
 from pyjvm.heap.layout cimport (
     CARD_SHIFT, REFERENCE_SHIFT, SHAPE_INSTANCE, SHAPE_PRIMITIVE_ARRAY, SHAPE_REFERENCE_ARRAY,
     Shape, array_data, array_length, compress, expand, field_address, load_reference, shape_of,
 )
-from pyjvm.heap.space cimport (
-    ADDRESS_BITS, BLOCK_CARDS, BLOCK_FREE, BLOCK_OLD, BLOCK_SIZE, CARD_GRANULES, Chunk, Marks,
-    block_at, chunk_at, granule_address, granule_bit, is_marked, leading_zeroes, lowest_bit,
-    marks_at, object_size, set_start,
+from pyjvm.heap.pool cimport (
+    PORTION_SIZE, WORK_ELEMENTS, WORK_OBJECTS, Portion, add_elements, add_objects,
+    dismiss_idle_markers, has_work, take_portion,
 )
-from pyjvm.system.containers cimport vector_append
-from pyjvm.system.types cimport LIKELY, u8, u64
+from pyjvm.heap.space cimport (
+    CARD_GRANULES, CARD_SIZE, Marks, granule_address, is_marked, lowest_bit, marks_at, object_size,
+)
+from pyjvm.heap.walking cimport start_before
+from pyjvm.system.atomics cimport load_acquire
+from pyjvm.system.containers cimport vector_append, vector_release
+from pyjvm.system.memory cimport allocate
+from pyjvm.system.os_threads cimport pthread_join, start_plain_thread
+from pyjvm.system.types cimport UNLIKELY
 
 cdef extern from * nogil:
+    """
+    #define set_atomically(word, bits) __atomic_fetch_or(word, bits, __ATOMIC_RELEASE)
+    """
+    void set_atomically(u64* word, u64 bits)
     void prefetch "__builtin_prefetch"(const void* address)
 
 cdef enum:
-    PREFETCH_DISTANCE = 8  # a power of two
+    CACHE_LINE = 64
+    OBJECTS_AHEAD = 16  # how early memory is fetched; a power of two
+    CARDS_AHEAD = 4
+    CARD_EFFORT = 16
+    SHARING_PERIOD = 2048  # objects scanned between looks at whether others need work
+    SOLO_EFFORT = 400000  # what is less lies in the caches, where sharing costs as much as it gains
+    MOST_THREADS = 64
+    HELPER_STACK = 512 << 10  # with the thread-local storage of all libraries
+
+# What the inner loops keep in registers.
+cdef struct Cursor:
+    Marker* marker
+    Marks* table
+    u32* top
+    bint is_shared
 
 
-cdef Object* start_before(Heap* heap, const void* address) noexcept nogil:
-    """The nearest start at or below the address in its block, or else the block's large object."""
-    cdef Marks* marks = marks_at(heap, address)
-    cdef u64 starts = marks.starts & (2 * granule_bit(address) - 1)
-    while not starts:
-        if (marks - heap.marks) % BLOCK_CARDS == 0:
-            return <Object*>expand(block_at(heap, address).large)
-        marks -= 1
-        starts = marks.starts
-    return <Object*>granule_address(heap, marks, CARD_GRANULES - 1 - leading_zeroes(starts))
+cdef Marker* marker_on(Heap* heap, Pool* pool) noexcept nogil:
+    cdef Marker* marker = <Marker*>allocate(sizeof(Marker))
+    marker.heap = heap
+    marker.pool = pool
+    marker.top = marker.stack
+    return marker
 
 
-cdef public Object* find_object(Heap* heap, const void* word) noexcept nogil:
-    if <size_t>word >> ADDRESS_BITS or block_at(heap, word).state <= BLOCK_FREE:
-        return NULL
-    cdef Object* obj = start_before(heap, word)
-    if is_marked(heap, word):
-        return obj
-    if is_marked(heap, obj) or word < <void*>obj:
-        return NULL
-    cdef char* end
-    while obj.class_id:
-        end = <char*>obj + object_size(obj)
-        if <char*>word < end:
-            return obj
-        if compress(obj) == block_at(heap, word).large:
-            break
-        obj = <Object*>end
-        set_start(heap, obj)  # spares later searches the walk
-    return NULL
+cdef public Marker* new_marker(Heap* heap, u64 threads) noexcept nogil:
+    cdef Marker* marker = marker_on(heap, <Pool*>allocate(sizeof(Pool)))
+    marker.spare_threads = min(threads, MOST_THREADS) - 1
+    marker.pool.busy = 1
+    return marker
 
 
-cdef inline u32* mark(Marks* table, u32* top, u32 reference) noexcept nogil:
-    cdef Marks* marks = &table[reference // CARD_GRANULES]
+# ---- Scanning
+
+cdef inline Cursor cursor_of(Marker* marker) noexcept nogil:
+    return Cursor(marker, marker.heap.marks, marker.top, marker.is_shared)
+
+
+cdef u32* give_away_half(Marker* marker, u32* top) noexcept nogil:
+    """The older half, which is likely to lead to the most."""
+    cdef size_t count = top - marker.stack, given = count // 2
+    add_objects(marker.pool, marker.stack, given)
+    memmove(marker.stack, marker.stack + given, (count - given) * sizeof(u32))
+    return top - given
+
+
+cdef inline void push(Cursor* cursor, u32 reference) noexcept nogil:
+    if UNLIKELY(cursor.top == &cursor.marker.stack[<size_t>STACK_SIZE]):
+        cursor.top = give_away_half(cursor.marker, cursor.top)
+    cursor.top[0] = reference
+    cursor.top += 1
+
+
+cdef inline void set_bits(const Cursor* cursor, u64* word, u64 bits) noexcept nogil:
+    if cursor.is_shared:
+        set_atomically(word, bits)
+    else:
+        word[0] |= bits
+
+
+cdef inline bint is_newly_found(const Cursor* cursor, u32 reference) noexcept nogil:
+    cdef u64* starts = &cursor.table[reference // CARD_GRANULES].starts
     cdef u64 bit = <u64>1 << (reference % CARD_GRANULES)
-    if marks.live & bit:
-        return top
-    marks.live |= bit
-    marks.starts |= bit
-    top[0] = reference
-    return top + 1
+    if starts[0] & bit:
+        return False
+    set_bits(cursor, starts, bit)
+    return True
 
 
-cdef inline void mark_extent(Marks* table, u32 reference, u64 size) noexcept nogil:
-    cdef Marks* marks = &table[reference // CARD_GRANULES]
+cdef inline void mark(Cursor* cursor, u32 reference) noexcept nogil:
+    if is_newly_found(cursor, reference):
+        push(cursor, reference)
+
+
+cdef inline void mark_extent(const Cursor* cursor, u32 reference, u64 size) noexcept nogil:
+    cdef Marks* marks = &cursor.table[reference // CARD_GRANULES]
     cdef u64 first = reference % CARD_GRANULES, end = first + (size >> REFERENCE_SHIFT)
     cdef u64 bits = ~<u64>0 << first
-    while not LIKELY(end <= CARD_GRANULES):
-        marks.live |= bits
-        marks += 1
+    if UNLIKELY(end > CARD_GRANULES):
+        set_bits(cursor, &marks.live, bits)
         bits = ~<u64>0
+        marks += 1
         end -= CARD_GRANULES
-    marks.live |= bits & (~<u64>0 >> (CARD_GRANULES - end))
+        while end > CARD_GRANULES:
+            marks.live = bits
+            marks += 1
+            end -= CARD_GRANULES
+    set_bits(cursor, &marks.live, bits & (~<u64>0 >> (CARD_GRANULES - end)))
 
 
-cdef inline u32* mark_slots(Marks* table, u32* top, u32* slot, u32* end) noexcept nogil:
+cdef inline void mark_slots(Cursor* cursor, const u32* slot, const u32* end) noexcept nogil:
     while slot < end:
-        top = mark(table, top, slot[0])
+        mark(cursor, slot[0])
         slot += 1
-    return top
 
 
-cdef inline u32* mark_fields(Marks* table, u32* top, Object* obj, Shape* shape) noexcept nogil:
+cdef inline void mark_fields(Cursor* cursor, Object* obj, Shape* shape) noexcept nogil:
     """The first field is pushed last: objects are mostly laid out in that order."""
     cdef u32* offsets = shape.reference_offsets
     cdef size_t count = shape.reference_count
     while count:
         count -= 1
-        top = mark(table, top, (<u32*>field_address(obj, offsets[count]))[0])
-    return top
+        mark(cursor, (<u32*>field_address(obj, offsets[count]))[0])
 
 
 cdef void discover(Marker* marker, Object* reference) noexcept nogil:
@@ -98,110 +139,173 @@ cdef void discover(Marker* marker, Object* reference) noexcept nogil:
         vector_append(&marker.discovered, reference)
 
 
-cdef inline u32* scan(Marker* marker, Marks* table, u32* top, u32 reference) noexcept nogil:
+cdef inline void scan(Cursor* cursor, u32 reference) noexcept nogil:
     cdef Object* obj = <Object*>expand(reference)
     cdef Shape* shape = shape_of(obj)
     cdef u32* elements = <u32*>array_data(obj)
-    top = mark(table, top, compress(shape.mirror))
-    if LIKELY(shape.kind == SHAPE_INSTANCE):
-        mark_extent(table, reference, shape.size)
-        return mark_fields(table, top, obj, shape)
-    mark_extent(table, reference, object_size(obj))
-    if shape.kind == SHAPE_PRIMITIVE_ARRAY:
-        return top
+    mark(cursor, compress(shape.mirror))
+    mark_extent(cursor, reference, object_size(obj))
     if shape.kind == SHAPE_REFERENCE_ARRAY:
-        return mark_slots(table, top, elements, elements + array_length(obj))
-    discover(marker, obj)
-    return mark_fields(table, top, obj, shape)
+        if array_length(obj) > PORTION_SIZE:
+            add_elements(cursor.marker.pool, elements, array_length(obj))
+        else:
+            mark_slots(cursor, elements, elements + array_length(obj))
+    elif shape.kind != SHAPE_PRIMITIVE_ARRAY:
+        mark_fields(cursor, obj, shape)
+        if UNLIKELY(shape.kind != SHAPE_INSTANCE):
+            discover(cursor.marker, obj)
 
 
 cdef public void mark_object(Marker* marker, const Object* obj) noexcept nogil:
-    marker.top = mark(marker.heap.marks, marker.top, compress(obj))
+    cdef Cursor cursor = cursor_of(marker)
+    if not is_marked(marker.heap, obj):
+        mark(&cursor, compress(obj))
+        mark_extent(&cursor, compress(obj), object_size(obj))
+        marker.top = cursor.top
 
 
-cdef public void finish_marking(Marker* marker) noexcept nogil:
+cdef void scan_some(Marker* marker) noexcept nogil:
     """Objects wait in a short queue between the stack and their scan, while they are fetched."""
-    cdef Marks* table = marker.heap.marks
-    cdef u32* bottom = marker.heap.mark_stack
-    cdef u32* top = marker.top
-    cdef u32 queue[PREFETCH_DISTANCE]
-    cdef size_t entered = 0, left = 0
+    cdef Cursor cursor = cursor_of(marker)
+    cdef u32 queue[OBJECTS_AHEAD]
+    cdef size_t entered = 0, left = 0, most
     while True:
-        while top > bottom and entered - left < PREFETCH_DISTANCE:
-            top -= 1
-            prefetch(expand(top[0]))
-            queue[entered % PREFETCH_DISTANCE] = top[0]
+        most = min(left + OBJECTS_AHEAD, SHARING_PERIOD)
+        while cursor.top > marker.stack and entered < most:
+            cursor.top -= 1
+            prefetch(expand(cursor.top[0]))
+            queue[entered % OBJECTS_AHEAD] = cursor.top[0]
             entered += 1
         if entered == left:
             break
-        top = scan(marker, table, top, queue[left % PREFETCH_DISTANCE])
+        scan(&cursor, queue[left % OBJECTS_AHEAD])
         left += 1
-    marker.top = top
+    marker.top = cursor.top
+    marker.effort += left
 
 
-cdef inline void scan_in_card(Marker* marker, Object* obj, char* card) noexcept nogil:
+cdef inline void scan_in_card(Cursor* cursor, Object* obj, char* card) noexcept nogil:
     cdef Shape* shape = shape_of(obj)
     cdef u32* elements = <u32*>array_data(obj)
     if shape.kind == SHAPE_REFERENCE_ARRAY:
-        marker.top = mark_slots(
-            marker.heap.marks, marker.top, max(elements, <u32*>card),
-            min(elements + array_length(obj), <u32*>(card + (1 << CARD_SHIFT))))
+        mark_slots(
+            cursor, max(elements, <u32*>card),
+            min(elements + array_length(obj), <u32*>(card + CARD_SIZE)))
     elif shape.kind != SHAPE_PRIMITIVE_ARRAY:
-        marker.top = mark_fields(marker.heap.marks, marker.top, obj, shape)
-        if shape.kind != SHAPE_INSTANCE:
-            discover(marker, obj)
+        mark_fields(cursor, obj, shape)
+        if UNLIKELY(shape.kind != SHAPE_INSTANCE):
+            discover(cursor.marker, obj)
 
 
-cdef void scan_card(Marker* marker, char* card) noexcept nogil:
-    cdef Heap* heap = marker.heap
+cdef inline void scan_card(Cursor* cursor, char* card) noexcept nogil:
+    cdef Heap* heap = cursor.marker.heap
     cdef Marks* marks = marks_at(heap, card)
-    cdef u64 starts = marks.starts & marks.live
-    if marks.live & ~starts & 1:
-        scan_in_card(marker, start_before(heap, card), card)
-    while starts:
-        scan_in_card(marker, <Object*>granule_address(heap, marks, lowest_bit(starts)), card)
-        starts &= starts - 1
+    cdef u64 live = load_acquire(&marks.live), starts = marks.starts & live
+    cdef Object* obj = start_before(heap, card) if live & ~starts & 1 else NULL
+    while obj or starts:
+        if obj == NULL:
+            obj = <Object*>granule_address(heap, marks, lowest_bit(starts))
+            starts &= starts - 1
+        scan_in_card(cursor, obj, card)
+        obj = NULL
 
 
-cdef inline u8* cards_of(Heap* heap, char* block) noexcept nogil:
-    return heap.cards + (<size_t>block >> CARD_SHIFT)
+cdef inline char* card_numbered(u32 number) noexcept nogil:
+    return <char*>(<size_t>number << CARD_SHIFT)
 
 
-cdef inline void scan_dirty_cards(Marker* marker, char* block) noexcept nogil:
-    cdef u8* cards = cards_of(marker.heap, block)
-    cdef u64 group
-    cdef size_t first, i
-    for first in range(0, BLOCK_CARDS, 8):
-        memcpy(&group, cards + first, sizeof(group))
-        if group:
-            for i in range(first, first + sizeof(group)):
-                if cards[i]:
-                    cards[i] = 0
-                    scan_card(marker, block + (i << CARD_SHIFT))
+cdef void scan_cards(Marker* marker, const u32* numbers, size_t count) noexcept nogil:
+    cdef Cursor cursor = cursor_of(marker)
+    cdef size_t i, line
+    for i in range(count):
+        if i + CARDS_AHEAD < count:
+            prefetch(&cursor.table[numbers[i + CARDS_AHEAD]])
+            for line in range(CARD_SIZE // CACHE_LINE):
+                prefetch(card_numbered(numbers[i + CARDS_AHEAD]) + line * CACHE_LINE)
+        scan_card(&cursor, card_numbered(numbers[i]))
+    marker.top = cursor.top
+    marker.effort += count * CARD_EFFORT
 
 
-cdef public void mark_from_cards(Marker* marker) noexcept nogil:
-    cdef Heap* heap = marker.heap
-    cdef Chunk* chunk
-    cdef char* block
+cdef void take_up(Marker* marker, const Portion* portion) noexcept nogil:
+    cdef Cursor cursor = cursor_of(marker)
     cdef u32 i
-    for i in range(heap.chunks.count):
-        chunk = chunk_at(heap, i)
-        block = chunk.start
-        while block < chunk.end:
-            if block_at(heap, block).state == BLOCK_OLD:
-                scan_dirty_cards(marker, block)
-            block += BLOCK_SIZE
+    if portion.kind == WORK_OBJECTS:
+        for i in range(portion.count):
+            push(&cursor, portion.items[i])
+        marker.top = cursor.top
+    elif portion.kind == WORK_ELEMENTS:
+        mark_slots(&cursor, portion.items, portion.items + portion.count)
+        marker.top = cursor.top
+    else:
+        scan_cards(marker, portion.items, portion.count)
 
 
-cdef public void clear_marks(Heap* heap) noexcept nogil:
-    cdef Chunk* chunk
-    cdef char* block
-    cdef u32 i
-    for i in range(heap.chunks.count):
-        chunk = chunk_at(heap, i)
-        block = chunk.start
-        while block < chunk.end:
-            if block_at(heap, block).state == BLOCK_OLD:
-                memset(marks_at(heap, block), 0, BLOCK_CARDS * sizeof(Marks))
-            block += BLOCK_SIZE
+# ---- Sharing the work
+
+cdef void mark_to_the_end(Marker* marker, bint is_busy) noexcept nogil:
+    cdef Portion portion
+    while True:
+        if marker.top > marker.stack:
+            scan_some(marker)
+        elif take_portion(marker.pool, &portion, is_busy):
+            is_busy = True
+            take_up(marker, &portion)
+        else:
+            return
+        share_work(marker)
+
+
+cdef void* help_marking(void* helper) noexcept nogil:
+    mark_to_the_end(<Marker*>helper, False)
+    return NULL
+
+
+cdef void start_helpers(Marker* marker) noexcept nogil:
+    """They last for one spell of marking, so neither a fork nor a VM's end ever meets one."""
+    cdef Marker* helper
+    marker.is_shared = True
+    while marker.helpers.count < marker.spare_threads:
+        helper = marker_on(marker.heap, marker.pool)
+        helper.referent_offset = marker.referent_offset
+        helper.is_shared = True
+        if not start_plain_thread(&helper.thread, HELPER_STACK, help_marking, helper):
+            free(helper)
+            return
+        vector_append(&marker.helpers, helper)
+
+
+cdef void go_on_alone(Marker* marker) noexcept nogil:
+    """Waits for the helpers to end."""
+    cdef Marker* helper
+    cdef u32 i, j
+    for i in range(marker.helpers.count):
+        helper = <Marker*>marker.helpers.items[i]
+        pthread_join(helper.thread, NULL)
+        for j in range(helper.discovered.count):
+            vector_append(&marker.discovered, helper.discovered.items[j])
+        vector_release(&helper.discovered)
+        free(helper)
+    marker.helpers.count = 0
+    marker.is_shared = False
+    marker.effort = 0
+    marker.pool.busy = 1
+
+
+cdef inline void share_work(Marker* marker) noexcept nogil:
+    cdef bint has_spare = marker.top - marker.stack > 1
+    if marker.is_shared:
+        if not load_acquire(&marker.pool.waiting):
+            return
+        if has_spare:
+            marker.top = give_away_half(marker, marker.top)
+        elif marker.helpers.count and dismiss_idle_markers(marker.pool):
+            go_on_alone(marker)  # as along a linked list
+    elif marker.effort > SOLO_EFFORT and marker.spare_threads:
+        if has_spare or has_work(marker.pool):
+            start_helpers(marker)
+
+
+cdef public void finish_marking(Marker* marker) noexcept nogil:
+    mark_to_the_end(marker, True)
+    go_on_alone(marker)

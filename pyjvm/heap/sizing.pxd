@@ -5,12 +5,16 @@ from pyjvm.system.types cimport i64, u64
 
 cdef struct Sizing:
     u64 nursery  # bytes allocated between collections, if the heap has the room
+    u64 allocated  # in all, up to the last collection
     u64 old_limit  # the old bytes past which a full collection is due
+    u64 early_old_limit  # the same, once there have been several young collections
+    u64 young_collections  # since the last full one
 
 cdef extern void resize_after_young(
     Sizing* sizing, Heap* heap, i64 pause_nanos, i64 running_nanos
 ) noexcept nogil
 # Also gives a new heap its first sizes.
 cdef extern void resize_after_full(Sizing* sizing, Heap* heap) noexcept nogil
+cdef extern bint is_full_collection_due(const Sizing* sizing, Heap* heap) noexcept nogil
 # Whether an object of this size still fits, with enough to spare for the program to get on.
 cdef extern bint has_room(Heap* heap, u64 size) noexcept nogil

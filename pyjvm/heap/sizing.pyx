@@ -6,10 +6,15 @@ cdef enum:
     SMALLEST_NURSERY = 8 << 20  # stays in the last-level cache
     MODEST_NURSERY = 32 << 20  # a larger one must be in proportion to what survives
     LARGEST_NURSERY = 512 << 20
+    NURSERY_USES = 16  # fresh memory is dear: a nursery has to be earned, by filling it so often
     GROW_PERCENT = 4  # pauses that take more of the time than this double the nursery
     SHRINK_PERMILLE = 3
     FIRST_OLD_LIMIT = 48 << 20  # what survives a program's start mostly stays
     LEAST_OLD_GROWTH = 16 << 20
+    # Where old objects pile up slowly, a full collection adds little to the young ones' cost.
+    YOUNG_BEFORE_EARLY_FULL = 6
+    FIRST_EARLY_OLD_LIMIT = 6 << 20
+    TOLERATED_GAPS = 4 << 20  # filling small holes slows both allocation and collection
     SPARE_PERCENT = 2
 
 
@@ -19,14 +24,16 @@ cdef u64 room_left(Heap* heap) noexcept nogil:
 
 cdef void set_limits(Sizing* sizing, Heap* heap) noexcept nogil:
     cdef u64 largest = min(max(2 * heap.old_bytes, MODEST_NURSERY), LARGEST_NURSERY)
+    largest = min(largest, max(sizing.allocated // NURSERY_USES, heap.old_bytes // 2))
     sizing.nursery = max(min(sizing.nursery, largest, heap.maximum // 2), SMALLEST_NURSERY)
     heap.young_limit = min(sizing.nursery, room_left(heap))
-    heap.used_goal = heap.old_bytes + heap.old_bytes // 2 + sizing.nursery
+    heap.used_goal = heap.old_bytes + heap.old_bytes // 2 + sizing.nursery + TOLERATED_GAPS
 
 
 cdef public void resize_after_young(
     Sizing* sizing, Heap* heap, i64 pause_nanos, i64 running_nanos
 ) noexcept nogil:
+    sizing.young_collections += 1
     if pause_nanos * 100 > running_nanos * GROW_PERCENT:
         sizing.nursery *= 2
     elif pause_nanos * 1000 < running_nanos * SHRINK_PERMILLE:
@@ -38,8 +45,16 @@ cdef public void resize_after_full(Sizing* sizing, Heap* heap) noexcept nogil:
     cdef u64 growth = max(heap.old_bytes, LEAST_OLD_GROWTH) if heap.old_bytes else FIRST_OLD_LIMIT
     growth = min(growth, room_left(heap) // 4 * 3)
     sizing.old_limit = heap.old_bytes + growth
+    sizing.early_old_limit = max(heap.old_bytes + heap.old_bytes // 2, FIRST_EARLY_OLD_LIMIT)
+    sizing.young_collections = 0
     set_limits(sizing, heap)
     discard_free_blocks(heap, min(growth + heap.young_limit, room_left(heap)))
+
+
+cdef public bint is_full_collection_due(const Sizing* sizing, Heap* heap) noexcept nogil:
+    if sizing.young_collections >= YOUNG_BEFORE_EARLY_FULL:
+        return heap.old_bytes > min(sizing.old_limit, sizing.early_old_limit)
+    return heap.old_bytes > sizing.old_limit
 
 
 cdef public bint has_room(Heap* heap, u64 size) noexcept nogil:

@@ -22,10 +22,12 @@ cdef extern from * nogil:
 cdef enum:
     BLOCK_SHIFT = 15
     BLOCK_SIZE = 1 << BLOCK_SHIFT
+    CARD_SIZE = 1 << CARD_SHIFT
     CARD_GRANULES = 64
     BLOCK_CARDS = 64
     ADDRESS_BITS = 35
-    GRADES = 4  # how many lists partly used blocks are sorted into, the largest holes first
+    # Partly used blocks are sorted into lists: those with empty cards, then by the size of holes.
+    GRADES = 4
 
 cdef enum BlockState:
     BLOCK_OUTSIDE  # not this heap's
@@ -38,6 +40,9 @@ cdef struct Block:
     u16 live_granules
     u8 state
     u8 is_zeroed
+    # If these are most of its free space, the cards that hold no old object; else 0. Only they are
+    # handed out then, so that stores to young objects make no collection look at old ones.
+    u8 empty_cards
 
 # The bits for the granules of one card.
 cdef struct Marks:
@@ -54,7 +59,6 @@ cdef struct Heap:
     Marks* marks
     u8* cards
     Block* blocks
-    u32* mark_stack
     Lock lock  # for all that follows; never held across a safepoint
     Vector chunks
     Vector handed_out  # the blocks allocated from since the last collection
@@ -83,6 +87,10 @@ cdef inline Block* block_at(Heap* heap, const void* address) noexcept nogil:
 
 cdef inline Marks* marks_at(Heap* heap, const void* address) noexcept nogil:
     return &heap.marks[<size_t>address >> CARD_SHIFT]
+
+
+cdef inline u8* cards_at(Heap* heap, const void* address) noexcept nogil:
+    return &heap.cards[<size_t>address >> CARD_SHIFT]
 
 
 cdef inline u32 granule_in_card(const void* address) noexcept nogil:

@@ -3,7 +3,7 @@
 from libc.stdlib cimport free
 
 from pyjvm.system.containers cimport vector_append, vector_remove
-from pyjvm.system.memory cimport align_up, allocate, map_low, unmap_low
+from pyjvm.system.memory cimport align_up, allocate, map_low, populate_huge_page, unmap_low
 from pyjvm.system.pages cimport HUGE_PAGE, discard_pages, prefer_huge_pages, reserve_pages
 
 cdef enum:
@@ -13,19 +13,15 @@ cdef enum:
 cdef public Heap* heap_create(u64 maximum) noexcept nogil:
     cdef size_t span = <size_t>1 << ADDRESS_BITS
     cdef size_t cards = span >> CARD_SHIFT, blocks = span >> BLOCK_SHIFT
-    maximum = min(maximum, span)
-    # An object is on the mark stack at most once, where it takes half its least size.
-    cdef char* tables = reserve_pages(
-        cards * sizeof(Marks) + cards + blocks * sizeof(Block) + maximum + HUGE_PAGE)
+    cdef char* tables = reserve_pages(cards * sizeof(Marks) + cards + blocks * sizeof(Block))
     if tables == NULL:
         return NULL
     cdef Heap* heap = <Heap*>allocate(sizeof(Heap))
     heap.marks = <Marks*>tables
     heap.cards = <u8*>(heap.marks + cards)
     heap.blocks = <Block*>(heap.cards + cards)
-    heap.mark_stack = <u32*>(heap.blocks + blocks)
-    heap.maximum = maximum
-    marks_at(heap, NULL).live = granule_bit(NULL)  # so that marking needs no test for null
+    heap.maximum = min(maximum, span)
+    heap.marks[0] = Marks(granule_bit(NULL), granule_bit(NULL))  # null counts as marked
     return heap
 
 
@@ -102,6 +98,13 @@ cdef char* find_free_blocks(Heap* heap, size_t size, bint from_start) noexcept n
     return NULL
 
 
+cdef inline void commit_block(Heap* heap, char* block) noexcept nogil:
+    """Past its start, the heap leaves it to faults to bring in the pages that are used."""
+    if <size_t>block % HUGE_PAGE == 0 and heap.committed_bytes < SMALLEST_CHUNK:
+        populate_huge_page(block)
+    heap.committed_bytes += BLOCK_SIZE
+
+
 cdef public char* take_free_blocks(Heap* heap, size_t count) noexcept nogil:
     cdef size_t size = count << BLOCK_SHIFT, i
     cdef char* start = find_free_blocks(heap, size, False)
@@ -115,11 +118,17 @@ cdef public char* take_free_blocks(Heap* heap, size_t count) noexcept nogil:
     for i in range(count):
         blocks[i].state = BLOCK_YOUNG
         if blocks[i].is_zeroed:
-            heap.committed_bytes += BLOCK_SIZE
+            commit_block(heap, start + (i << BLOCK_SHIFT))
         vector_append(&heap.handed_out, start + (i << BLOCK_SHIFT))
     heap.used_bytes += size
     heap.young_bytes += size
     return start
+
+
+cdef inline u32 usable_bytes(const Block* block) noexcept nogil:
+    if block.empty_cards:
+        return block.empty_cards << CARD_SHIFT
+    return BLOCK_SIZE - (block.live_granules << REFERENCE_SHIFT)
 
 
 cdef public char* take_recyclable_block(Heap* heap) noexcept nogil:
@@ -135,8 +144,7 @@ cdef public char* take_recyclable_block(Heap* heap) noexcept nogil:
             blocks.count -= 1
             start = <char*>blocks.items[blocks.count]
             vector_append(&heap.handed_out, start)
-            heap.young_bytes += (
-                BLOCK_SIZE - (block_at(heap, start).live_granules << REFERENCE_SHIFT))
+            heap.young_bytes += usable_bytes(block_at(heap, start))
             return start
     return NULL
 

@@ -5,15 +5,15 @@ from libc.string cimport memset
 from pyjvm.heap.layout cimport CARD_SHIFT, REFERENCE_SHIFT, expand
 from pyjvm.heap.space cimport (
     BLOCK_CARDS, BLOCK_FREE, BLOCK_OLD, BLOCK_SIZE, CARD_GRANULES, GRADES, Block, Chunk, Marks,
-    block_at, chunk_at, is_marked, marks_at, next_granule,
+    block_at, cards_at, chunk_at, is_marked, marks_at, next_granule,
 )
 from pyjvm.system.containers cimport vector_append
 from pyjvm.system.types cimport u32, u64
 
 cdef extern from * nogil:
     """
-    /* The least mean size of the holes in a block of each grade. */
-    static const unsigned GRADE_HOLES[] = {1024, 256, 96, 32};
+    /* The least mean size of the holes in a block of each grade but the first. */
+    static const unsigned GRADE_HOLES[] = {256, 96, 32};
     """
     const u32* GRADE_HOLES
 
@@ -23,6 +23,11 @@ cdef extern from "semantics.h" nogil:
 cdef enum:
     LEAST_RECYCLED = BLOCK_SIZE // 16  # free bytes that make a block worth a visit
     POISON = 0xFD  # as a class or a reference, it names the top of the low range, seldom mapped
+
+cdef struct Census:
+    u32 live_granules
+    u32 holes
+    u32 empty_cards
 
 
 cdef void poison_holes(Heap* heap, char* start) noexcept nogil:
@@ -34,13 +39,19 @@ cdef void poison_holes(Heap* heap, char* start) noexcept nogil:
         memset(start, POISON, end - start)
 
 
-cdef void offer_for_recycling(Heap* heap, char* start, u32 free_bytes, u32 holes) noexcept nogil:
+cdef void offer_for_recycling(Heap* heap, char* start, const Census* census) noexcept nogil:
+    cdef u32 free_bytes = BLOCK_SIZE - (census.live_granules << REFERENCE_SHIFT)
     cdef int grade
-    if free_bytes >= LEAST_RECYCLED:
-        for grade in range(GRADES):
-            if free_bytes >= holes * GRADE_HOLES[grade]:
-                vector_append(&heap.recyclable[grade], start)
-                return
+    if free_bytes < LEAST_RECYCLED:
+        return
+    if census.empty_cards << CARD_SHIFT >= free_bytes // 2:
+        block_at(heap, start).empty_cards = census.empty_cards
+        vector_append(&heap.recyclable[0], start)
+        return
+    for grade in range(1, GRADES):
+        if free_bytes >= census.holes * GRADE_HOLES[grade - 1]:
+            vector_append(&heap.recyclable[grade], start)
+            return
 
 
 cdef inline bint is_empty(const Marks* marks) noexcept nogil:
@@ -51,38 +62,38 @@ cdef inline bint is_empty(const Marks* marks) noexcept nogil:
     return live == 0
 
 
-cdef u32 settle_marks(Marks* marks, u32* holes) noexcept nogil:
-    """Leaves only the start bits of live objects. Counts the live granules, and the holes."""
-    cdef u32 granules = 0, i
+cdef Census take_census(const Marks* marks) noexcept nogil:
+    cdef Census census = Census(0, 0, 0)
     cdef u64 live, follows_live = 1
+    cdef size_t i
     if is_empty(marks):
-        memset(marks, 0, BLOCK_CARDS * sizeof(Marks))
-        return 0
+        return census
     for i in range(BLOCK_CARDS):
         live = marks[i].live
-        marks[i].starts &= live
         if ~live == 0:
-            granules += CARD_GRANULES
+            census.live_granules += CARD_GRANULES
         else:
-            granules += count_bits(live)
-            holes[0] += count_bits(~live & (live << 1 | follows_live))
+            census.live_granules += count_bits(live)
+            census.holes += count_bits(~live & (live << 1 | follows_live))
+            census.empty_cards += live == 0
         follows_live = live >> (CARD_GRANULES - 1)
-    return granules
+    return census
 
 
 cdef void sweep_block(Heap* heap, char* start, bint poison) noexcept nogil:
     cdef Block* block = block_at(heap, start)
-    cdef u32 holes = 0, granules = settle_marks(marks_at(heap, start), &holes)
-    memset(heap.cards + (<size_t>start >> CARD_SHIFT), 0, BLOCK_CARDS)
-    heap.old_bytes += (<u64>granules - block.live_granules) << REFERENCE_SHIFT
-    block.live_granules = granules
+    cdef Census census = take_census(marks_at(heap, start))
+    memset(cards_at(heap, start), 0, BLOCK_CARDS)
+    heap.old_bytes += (<u64>census.live_granules - block.live_granules) << REFERENCE_SHIFT
+    block.live_granules = census.live_granules
+    block.empty_cards = 0
     if not is_marked(heap, expand(block.large)):
         block.large = 0
     if poison:
         poison_holes(heap, start)
-    if granules:
+    if census.live_granules:
         block.state = BLOCK_OLD
-        offer_for_recycling(heap, start, BLOCK_SIZE - (granules << REFERENCE_SHIFT), holes)
+        offer_for_recycling(heap, start, &census)
     else:
         block.state = BLOCK_FREE
         heap.used_bytes -= BLOCK_SIZE

@@ -1,11 +1,43 @@
-"""Walking the heap from its start bits."""
+"""Finding objects from the start bits."""
 
-from pyjvm.heap.layout cimport compress
+from pyjvm.heap.layout cimport compress, expand
 from pyjvm.heap.space cimport (
-    BLOCK_CARDS, BLOCK_FREE, BLOCK_SIZE, Chunk, Marks, block_at, chunk_at, granule_address,
-    granule_bit, is_marked, lowest_bit, marks_at, object_size,
+    ADDRESS_BITS, BLOCK_CARDS, BLOCK_FREE, BLOCK_SIZE, CARD_GRANULES, Chunk, Marks, block_at,
+    chunk_at, granule_address, granule_bit, is_marked, leading_zeroes, lowest_bit, marks_at,
+    object_size, set_start,
 )
 from pyjvm.system.types cimport u32, u64
+
+
+cdef public Object* start_before(Heap* heap, const void* address) noexcept nogil:
+    cdef Marks* marks = marks_at(heap, address)
+    cdef u64 starts = marks.starts & (2 * granule_bit(address) - 1)
+    while not starts:
+        if (marks - heap.marks) % BLOCK_CARDS == 0:
+            return <Object*>expand(block_at(heap, address).large)
+        marks -= 1
+        starts = marks.starts
+    return <Object*>granule_address(heap, marks, CARD_GRANULES - 1 - leading_zeroes(starts))
+
+
+cdef public Object* find_object(Heap* heap, const void* word) noexcept nogil:
+    if <size_t>word >> ADDRESS_BITS or block_at(heap, word).state <= BLOCK_FREE:
+        return NULL
+    cdef Object* obj = start_before(heap, word)
+    if is_marked(heap, word):
+        return obj
+    if is_marked(heap, obj) or word < <void*>obj:
+        return NULL
+    cdef char* end
+    while obj.class_id:
+        end = <char*>obj + object_size(obj)
+        if <char*>word < end:
+            return obj
+        if compress(obj) == block_at(heap, word).large:
+            break
+        obj = <Object*>end
+        set_start(heap, obj)  # spares later searches the walk
+    return NULL
 
 
 cdef void walk_from(Heap* heap, Object* obj, ObjectVisitor visit, void* context) noexcept nogil:

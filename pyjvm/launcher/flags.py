@@ -57,6 +57,7 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "PrintClassHistogram": (False, "print the objects in the heap by class at exit"),
     "PrintFlagsFinal": (False, "print the value of every flag"),
     "CollectAtEveryChance": (False, "collect as often as possible, to test the VM"),
+    "ParallelGCThreads": (0, "the threads that share a long collection; 0 derives the number"),
     "DisableExplicitGC": (False, "make System.gc() do nothing"),
     "ExitOnOutOfMemoryError": (False, "exit with status 3 when the heap is exhausted"),
     "BytecodeVerificationRemote": (True, "verify the classes of all but the boot loader"),

@@ -44,7 +44,7 @@ _NAMES = """
     MinTLABSize NativeMemoryTracking NeverActAsServerClassMachine NeverTenure NewRatio NewSize
     NmethodSweepActivity NodeLimitFudgeFactor NonNMethodCodeHeapSize NonProfiledCodeHeapSize
     OldPLABSize OldSize OmitStackTraceInFastThrow OnError OnOutOfMemoryError
-    OnStackReplacePercentage OptimizeFill OptimizeStringConcat ParallelGCThreads
+    OnStackReplacePercentage OptimizeFill OptimizeStringConcat
     ParallelRefProcBalancingEnabled ParallelRefProcEnabled PerBytecodeRecompilationCutoff
     PerMethodRecompilationCutoff PerMethodTrapLimit PerfDisableSharedMem PreserveFramePointer
     PretenureSizeThreshold PrintAssembly PrintCommandLineFlags PrintConcurrentLocks

@@ -4,11 +4,15 @@ from libc.stdio cimport fflush, printf, stdout
 from posix.unistd cimport _exit
 
 from pyjvm.heap.buffers cimport allocate_slowly, allocated_bytes, retire_buffers
-from pyjvm.heap.marking cimport Marker, clear_marks, find_object, mark_from_cards, mark_object
-from pyjvm.heap.sizing cimport Sizing, has_room, resize_after_full, resize_after_young
+from pyjvm.heap.marking cimport Marker, mark_object, new_marker
+from pyjvm.heap.pool cimport trim_pool
+from pyjvm.heap.preparing cimport prepare_full_marking, prepare_young_marking
+from pyjvm.heap.sizing cimport (
+    Sizing, has_room, is_full_collection_due, resize_after_full, resize_after_young,
+)
 from pyjvm.heap.space cimport BLOCK_SIZE, Heap, heap_create, is_marked
 from pyjvm.heap.sweeping cimport sweep_heap
-from pyjvm.heap.walking cimport walk_heap
+from pyjvm.heap.walking cimport find_object, walk_heap
 from pyjvm.runtime.continuations cimport trace_suspended
 from pyjvm.runtime.exceptions cimport throw_out_of_memory
 from pyjvm.runtime.flags cimport flag
@@ -34,6 +38,7 @@ cdef enum:
     MEGABYTE = 1 << 20
     SOFT_MILLIS_PER_FREE_MEGABYTE = 1000
     OUT_OF_MEMORY_STATUS = 3
+    USUAL_MARKERS = 8  # more would wait for memory, and for the pool
     # Under CollectAtEveryChance, so many allocations collect; then the gap between collections
     # doubles at each period, so that a program that allocates gigabytes still ends.
     STRESS_COLLECTIONS = 40000
@@ -42,7 +47,8 @@ cdef enum:
 
 cdef struct Collector:
     Tracer tracer
-    Marker marker
+    Heap* heap
+    Marker* marker
     Sizing sizing
     References references
     Vector roots  # of the collection under way
@@ -64,14 +70,18 @@ cdef inline Collector* collector_of(VM* vm) noexcept nogil:
 
 cdef void visit_root(Tracer* tracer, const void* word) noexcept nogil:
     cdef Collector* collector = <Collector*>tracer
-    cdef Heap* heap = collector.marker.heap
+    cdef Heap* heap = collector.heap
     cdef Object* obj = find_object(heap, word)
     if obj and (tracer.is_full or not is_marked(heap, obj)):
         vector_append(&collector.roots, obj)
 
 
 cdef bint has_survived(Tracer* tracer, const Object* obj) noexcept nogil:
-    return is_marked((<Collector*>tracer).marker.heap, obj)
+    return is_marked((<Collector*>tracer).heap, obj)
+
+
+cdef u64 marking_threads(VM* vm) noexcept nogil:
+    return flag(vm, "ParallelGCThreads") or min(flag(vm, "ActiveProcessorCount"), USUAL_MARKERS)
 
 
 cdef public bint collection_start(VM* vm) noexcept nogil:
@@ -82,8 +92,8 @@ cdef public bint collection_start(VM* vm) noexcept nogil:
     collector.tracer.visit = visit_root
     collector.tracer.is_alive = has_survived
     collector.tracer.vm = vm
-    collector.marker.heap = heap
-    collector.marker.top = heap.mark_stack
+    collector.heap = heap
+    collector.marker = new_marker(heap, marking_threads(vm))
     collector.references.start_nanos = collector.resumed_nanos = monotonic_nanos()
     collector.is_stressed = flag(vm, "CollectAtEveryChance")
     resize_after_full(&collector.sizing, heap)
@@ -145,19 +155,20 @@ cdef i64 soft_millis(Heap* heap, Kind kind) noexcept nogil:
 
 
 cdef void mark_and_sweep(Collector* collector, Kind kind) noexcept nogil:
-    cdef Marker* marker = &collector.marker
+    cdef Marker* marker = collector.marker
     cdef u32 i
     collector.tracer.is_full = kind != YOUNG
     marker.referent_offset = collector.tracer.vm.known.referent
     find_roots(collector)
     if kind == YOUNG:
-        mark_from_cards(marker)
+        prepare_young_marking(marker.heap, marker.pool)
     else:
-        clear_marks(marker.heap)
+        prepare_full_marking(marker.heap)
     for i in range(collector.roots.count):
         mark_object(marker, <Object*>collector.roots.items[i])
     process_references(&collector.references, marker, soft_millis(marker.heap, kind))
     call_each(&collector.weak_tables, &collector.tracer)
+    trim_pool(marker.pool)
     sweep_heap(marker.heap, kind != YOUNG, collector.is_stressed)
 
 
@@ -166,9 +177,10 @@ cdef inline u64 collection_count(Collector* collector) noexcept nogil:
 
 
 cdef void collect(Collector* collector, Kind kind, const char* cause) noexcept nogil:
-    cdef Heap* heap = collector.marker.heap
+    cdef Heap* heap = collector.heap
     cdef u64 before = heap.old_bytes + heap.young_bytes
     cdef i64 start = monotonic_nanos()
+    collector.sizing.allocated += heap.young_bytes
     mark_and_sweep(collector, kind)
     cdef i64 pause = monotonic_nanos() - start
     if kind == YOUNG:
@@ -195,13 +207,14 @@ cdef public void collect_all(Thread* thread) noexcept nogil:
     collect(collector_of(thread.vm), FULL, "System.gc()")
     enter_vm(thread)
     resume_the_world(thread)
+    request_scrub(thread)
 
 
 cdef bint make_room(Collector* collector, u64 size, Kind first) noexcept nogil:
     """Tries ever more thorough collections."""
-    cdef Heap* heap = collector.marker.heap
+    cdef Heap* heap = collector.heap
     cdef int kind
-    if heap.old_bytes > collector.sizing.old_limit:
+    if is_full_collection_due(&collector.sizing, heap):
         first = max(first, FULL)
     for kind in range(first, LAST_RESORT + 1):
         collect(collector, <Kind>kind, "Allocation Failure")
@@ -213,7 +226,7 @@ cdef bint make_room(Collector* collector, u64 size, Kind first) noexcept nogil:
 cdef void* collect_and_allocate(Thread* thread, u64 size, Kind first) noexcept nogil:
     """The thread stays in the VM state as the world resumes, so the room that it made is its."""
     cdef Collector* collector = collector_of(thread.vm)
-    cdef Heap* heap = collector.marker.heap
+    cdef Heap* heap = collector.heap
     cdef u64 count = collection_count(collector)
     cdef void* memory = NULL
     stop_the_world(thread)
@@ -225,6 +238,7 @@ cdef void* collect_and_allocate(Thread* thread, u64 size, Kind first) noexcept n
         is_possible = make_room(collector, size, first)
         enter_vm(thread)
     resume_the_world(thread)
+    request_scrub(thread)
     if is_possible and memory == NULL:
         memory = allocate_slowly(heap, &thread.mutator, size, True)
         if memory == NULL and first != LAST_RESORT:
@@ -235,7 +249,7 @@ cdef void* collect_and_allocate(Thread* thread, u64 size, Kind first) noexcept n
 cdef void* allocate_under_stress(Thread* thread, u64 size) noexcept nogil:
     """Full collections get as much time as the others do."""
     cdef Collector* collector = collector_of(thread.vm)
-    cdef Heap* heap = collector.marker.heap
+    cdef Heap* heap = collector.heap
     cdef u64 count = collection_count(collector), gap = 0
     cdef i64* spent = collector.pause_nanos
     cdef void* memory = NULL
@@ -252,7 +266,7 @@ cdef void* allocate_under_stress(Thread* thread, u64 size) noexcept nogil:
 
 cdef public void* allocate_or_collect(Thread* thread, u64 size) noexcept nogil:
     cdef Collector* collector = collector_of(thread.vm)
-    cdef Heap* heap = collector.marker.heap
+    cdef Heap* heap = collector.heap
     cdef void* memory
     if UNLIKELY(size > heap.maximum):
         memory = NULL
@@ -264,6 +278,8 @@ cdef public void* allocate_or_collect(Thread* thread, u64 size) noexcept nogil:
             memory = collect_and_allocate(thread, size, YOUNG)
     if memory == NULL:
         run_out_of_memory(thread, "Java heap space")
+    elif UNLIKELY(size >= MEGABYTE):
+        request_scrub(thread)
     return memory
 
 
@@ -281,7 +297,7 @@ cdef public void run_out_of_memory(Thread* thread, const char* message) noexcept
 cdef public HeapUsage heap_usage(VM* vm) noexcept nogil:
     """The bytes that may be allocated before the next collection count as committed."""
     cdef Collector* collector = collector_of(vm)
-    cdef Heap* heap = collector.marker.heap
+    cdef Heap* heap = collector.heap
     cdef HeapUsage usage
     usage.maximum = heap.maximum
     usage.used = min(heap.old_bytes + heap.young_bytes, heap.maximum)

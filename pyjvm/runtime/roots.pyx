@@ -1,10 +1,24 @@
 """Scanning a thread: its Java frames precisely, its native stack and registers conservatively."""
 
-from pyjvm.heap.layout cimport expand
+from pyjvm.heap.layout cimport REFERENCE_SHIFT, Object, expand, shape_of
+from pyjvm.heap.space cimport CARD_SIZE, Heap
+from pyjvm.heap.walking cimport find_object
 from pyjvm.runtime.frames cimport trace_frames
 from pyjvm.runtime.thread_records cimport SAVED_WORDS, NativeCall, ThreadRecord, record_of
 from pyjvm.runtime.threads cimport mounted_on
 from pyjvm.system.types cimport u32, u64
+
+
+cdef void trace_compressed(Tracer* tracer, u32 half) noexcept nogil:
+    """Half of any pointer or hash may point into a large array by chance. A C compiler can add
+    an index to a compressed reference only if the elements are as large as its unit.
+    """
+    cdef char* address = <char*>expand(half)
+    cdef Object* obj = find_object(<Heap*>tracer.vm.heap, address)
+    if obj == NULL:
+        return
+    if address - <char*>obj < CARD_SIZE or shape_of(obj).element_shift == REFERENCE_SHIFT:
+        tracer.visit(tracer, obj)
 
 
 cdef void trace_words(Tracer* tracer, const void* start, const void* end) noexcept nogil:
@@ -16,8 +30,8 @@ cdef void trace_words(Tracer* tracer, const void* start, const void* end) noexce
         word += 1
         if bits:
             tracer.visit(tracer, <void*>bits)
-            tracer.visit(tracer, expand(<u32>bits))
-            tracer.visit(tracer, expand(<u32>(bits >> 32)))
+            trace_compressed(tracer, <u32>bits)
+            trace_compressed(tracer, <u32>(bits >> 32))
 
 
 cdef void trace_native_stack(ThreadRecord* record, Tracer* tracer) noexcept nogil:

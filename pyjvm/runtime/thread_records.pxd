@@ -152,7 +152,8 @@ cdef extern void adopt_os_thread(Thread* thread, void* stack_base) noexcept nogi
 cdef extern void request_poll(Thread* thread) noexcept nogil
 # Asks for a poll of whatever the carrier is running.
 cdef extern void poke(Carrier* carrier) noexcept nogil
-# After running out of memory, a single stale word could keep all that the handler lets go of.
+# Has the dead part of the stack zeroed soon, where a stale word could keep much alive: after a
+# collection, making a huge object, or running out of memory.
 cdef extern void request_scrub(Thread* thread) noexcept nogil
 cdef extern size_t os_stack_size(size_t stack_size) noexcept nogil
 

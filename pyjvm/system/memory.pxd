@@ -24,6 +24,8 @@ cdef extern void* reallocate(void* memory, size_t size) noexcept nogil
 # The free gaps of that range are the pool that all VMs of the process draw on.
 cdef extern char* map_low(size_t size, size_t alignment) noexcept nogil
 cdef extern void unmap_low(char* address, size_t size) noexcept nogil
+# Backs an untouched range, of the size and alignment of a huge page, with memory.
+cdef extern void populate_huge_page(char* page) noexcept nogil
 # Zeroed, aligned to 8 bytes, never NULL.
 cdef extern void* arena_allocate(Arena* arena, size_t size) noexcept nogil
 cdef extern char* arena_copy_text(Arena* arena, const char* text, size_t length) noexcept nogil

@@ -8,8 +8,9 @@ from posix.mman cimport (
     MAP_ANONYMOUS, MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap,
 )
 
-from pyjvm.system.locks cimport lock_acquire, lock_release
-from pyjvm.system.pages cimport HUGE_PAGE, populate_pages, prefer_huge_pages
+from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
+from pyjvm.system.pages cimport HUGE_PAGE, avoid_huge_pages, populate_pages, prefer_huge_pages
+from pyjvm.system.types cimport i64
 from pyjvm.system.varargs cimport va_end, va_list, va_start
 
 cdef extern from "<stdio.h>" nogil:
@@ -30,9 +31,14 @@ cdef struct Chunk:
 
 cdef enum:
     SEARCH_STEP = 1 << 20
+    STALL_NANOS = 1500000  # more than it takes to back a huge page's worth of small ones
+    FIRST_DETOUR = 4  # in huge pages; it doubles with each stall
+    MOST_DETOURS = 3
 
 # Where the next search for a gap starts. Only a hint: the kernel settles any race.
 cdef size_t search_from
+# What populate_huge_page has learnt of the machine. Hints too.
+cdef int detours, detour_pages
 
 
 cdef public void fatal(const char* format, ...) noexcept nogil:
@@ -82,6 +88,25 @@ cdef public void unmap_low(char* address, size_t size) noexcept nogil:
     munmap(address, size)
 
 
+cdef public void populate_huge_page(char* page) noexcept nogil:
+    """A huge page is far cheaper than small ones, unless the kernel must first compact memory or
+    get it back from a hypervisor. After such a stall the next few ranges get small pages, which
+    the kernel may merge later.
+    """
+    global detours, detour_pages
+    cdef i64 start = monotonic_nanos()
+    if detour_pages > 0:
+        detour_pages -= 1
+        avoid_huge_pages(page, HUGE_PAGE)
+        populate_pages(page, HUGE_PAGE)
+        prefer_huge_pages(page, HUGE_PAGE)
+        return
+    populate_pages(page, HUGE_PAGE)
+    if monotonic_nanos() - start > STALL_NANOS and detours < MOST_DETOURS:
+        detour_pages = FIRST_DETOUR << detours
+        detours += 1
+
+
 cdef void add_chunk(Arena* arena, size_t needed) noexcept nogil:
     """Chunks double, so that a loader with one small class costs one page.
 
@@ -93,7 +118,9 @@ cdef void add_chunk(Arena* arena, size_t needed) noexcept nogil:
     cdef Chunk* chunk = <Chunk*>checked(map_low(size, page), size)
     if page == HUGE_PAGE:
         prefer_huge_pages(chunk, size)
-    populate_pages(chunk, size)
+        populate_huge_page(<char*>chunk)
+    else:
+        populate_pages(chunk, size)
     chunk.next = <Chunk*>arena.chunks
     chunk.size = size
     arena.chunks = chunk

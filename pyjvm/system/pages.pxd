@@ -16,7 +16,7 @@ cdef inline char* reserve_pages(size_t size) noexcept nogil:
         NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
     if memory == MAP_FAILED:
         return NULL
-    madvise(memory, size, MADV_NOHUGEPAGE)
+    avoid_huge_pages(memory, size)
     return <char*>memory
 
 
@@ -31,6 +31,10 @@ cdef inline void discard_pages(void* memory, size_t size) noexcept nogil:
 
 cdef inline void prefer_huge_pages(void* memory, size_t size) noexcept nogil:
     madvise(memory, size, MADV_HUGEPAGE)
+
+
+cdef inline void avoid_huge_pages(void* memory, size_t size) noexcept nogil:
+    madvise(memory, size, MADV_NOHUGEPAGE)
 
 
 cdef inline void populate_pages(void* memory, size_t size) noexcept nogil:

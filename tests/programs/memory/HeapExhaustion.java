@@ -5,6 +5,13 @@ import java.util.*;
 public class HeapExhaustion {
     record Node(Node next, long a, long b) {}
 
+    /** Short, so that a number on the stack that looks like a reference to one keeps little. */
+    static Node chain() {
+        Node chain = null;
+        for (int i = 0; i < 2000; i++) chain = new Node(chain, 1, 2);
+        return chain;
+    }
+
     static Object held;
 
     public static void main(String[] args) {
@@ -12,7 +19,7 @@ public class HeapExhaustion {
         ways.put(
                 "small objects",
                 () -> {
-                    while (true) held = new Node((Node) held, 1, 2);
+                    while (true) held = new Object[] {held, chain()};
                 });
         ways.put(
                 "64 KB arrays",
