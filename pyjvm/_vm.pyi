@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import NoReturn, TypedDict, type_check_only
 
 from pyjvm.launcher.configuration import Configuration
@@ -23,3 +24,15 @@ def exit_process(status: int) -> NoReturn:
 
 def check_class_file(data: bytes, allows_preview: bool) -> str | None:
     """Parse a class file. Return the error that defining it would throw, as "class: message"."""
+
+def extend_key(key: int, data: bytes) -> int:
+    """Add bytes to a 64-bit key or checksum, as the VM does."""
+
+def trim_cache(cache: Path, limit: int) -> None:
+    """Remove the files that were used longest ago, until at most `limit` bytes are left."""
+
+def processor_level() -> int:
+    """From 0 to 3. Code for one level runs on all the higher ones."""
+
+def build_key() -> int:
+    """The same for builds of pyjvm that can share compiled code."""

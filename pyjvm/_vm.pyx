@@ -3,6 +3,9 @@
 from libc.stdlib cimport exit, free
 from libc.string cimport strdup
 
+from tiering_protocol cimport BUILD_KEY
+
+from pyjvm.cache cimport eviction, store
 from pyjvm.classfile.parser cimport PARSE_PREVIEW, Rejection, parse_class
 from pyjvm.jdk.boot.state cimport (
     add_boot_path, add_property, add_visible_flag, add_vm_argument, new_vm,
@@ -10,8 +13,10 @@ from pyjvm.jdk.boot.state cimport (
 from pyjvm.launcher.program cimport STANDARD_ERROR, STANDARD_OUTPUT, Program, run_program
 from pyjvm.runtime.flags cimport set_flag
 from pyjvm.runtime.model cimport VM
+from pyjvm.system cimport processor
 from pyjvm.system.containers cimport vector_append
 from pyjvm.system.memory cimport allocate
+from pyjvm.system.types cimport u64
 
 from os import fsencode
 
@@ -87,3 +92,19 @@ def check_class_file(bytes data, bint allows_preview):
     if file == NULL:
         return (b"%s: %s" % (rejection.error, rejection.message)).decode("utf-8", "replace")
     free(file)
+
+
+def extend_key(u64 key, bytes data):
+    return store.extend_key(key, <const char*>data, len(data))
+
+
+def trim_cache(cache, u64 limit):
+    eviction.trim_cache(fsencode(cache), limit)
+
+
+def processor_level():
+    return processor.processor_level()
+
+
+def build_key():
+    return BUILD_KEY

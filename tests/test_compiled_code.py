@@ -87,12 +87,12 @@ def test_a_changed_callee_or_constant_is_a_miss(cold_pyjvm, hotspot, javac, hot)
         assert answer(result) == answer(hotspot(*arguments))
 
 
-@pytest.mark.parametrize("pattern", ["*.so", "[0-9a-f]*"])
+@pytest.mark.parametrize("pattern", ["*.so", "index"])
 def test_a_damaged_file_is_a_miss(cold_pyjvm, tmp_path, hot, pattern):
     first = cold_pyjvm(*BATCH, *hot)
     for file in code_files(tmp_path, pattern):
         contents = bytearray(file.read_bytes())
-        contents[len(contents) // 2] ^= 0xFF
+        contents[100::50] = bytes(byte ^ 0xFF for byte in contents[100::50])
         file.write_bytes(contents)
     second = cold_pyjvm(*BATCH, *hot)
     assert events(second, "Hot::step") == [""]

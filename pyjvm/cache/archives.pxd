@@ -14,6 +14,8 @@ from pyjvm.system.types cimport u64
 cdef public struct Archives:
     Lock lock
     char* folder
+    const char* cache  # the folder that that is in
+    u64 cache_limit
     u64 limit  # on the bytes in the folder; 0 if it is not to be used
     Digest build
     Vector open
@@ -23,7 +25,9 @@ cdef public struct RecordKey:
     void* archive  # NULL if what it names is not to be cached
     Digest digest
 
-cdef extern Archives* new_archives(const char* folder, u64 limit) noexcept nogil
+cdef extern Archives* new_archives(
+    const char* folder, u64 limit, const char* cache, u64 cache_limit
+) noexcept nogil
 # Opens the archive for a source that `identity` tells from others. Keys derive from the result.
 cdef extern RecordKey open_archive(
     Archives* archives, const void* identity, size_t size

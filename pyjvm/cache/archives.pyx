@@ -10,13 +10,13 @@ from libc.string cimport strcmp, strdup
 from posix.fcntl cimport O_APPEND, O_CLOEXEC, O_CREAT, O_NONBLOCK, O_RDONLY, O_WRONLY, open
 from posix.mman cimport MAP_FAILED, MAP_PRIVATE, PROT_READ, mmap
 from posix.resource cimport RLIMIT_FSIZE, getrlimit, rlimit
-from posix.stat cimport S_IRUSR, S_IWGRP, S_IWOTH, S_IWUSR, fstat, struct_stat
+from posix.stat cimport S_IRUSR, S_IWUSR, fstat, struct_stat
 from posix.uio cimport iovec, writev
-from posix.unistd cimport close, geteuid, unlink
+from posix.unistd cimport close, unlink
 
 from pyjvm.cache.digest cimport build_digest, digest_of
-from pyjvm.cache.eviction cimport trim_folder
-from pyjvm.cache.store cimport PATH_MAX, open_store
+from pyjvm.cache.eviction cimport trim_cache, trim_folder
+from pyjvm.cache.store cimport PATH_MAX, is_trusted_file, open_store
 from pyjvm.system.atomics cimport exchange
 from pyjvm.system.buffer cimport Buffer, buffer_append
 from pyjvm.system.containers cimport vector_append, vector_release
@@ -72,7 +72,7 @@ cdef int open_private(const Archive* archive, int flags, u64* size) noexcept nog
         return -1
     cdef bint is_usable = flags == O_RDONLY or flock(descriptor, LOCK_EX | LOCK_NB) == 0
     if is_usable and fstat(descriptor, &status) == 0:
-        if status.st_uid == geteuid() and not status.st_mode & (S_IWGRP | S_IWOTH):
+        if is_trusted_file(&status):
             size[0] = status.st_size
             return descriptor
     close(descriptor)
@@ -155,6 +155,7 @@ cdef int open_for_appending(Archive* archive) noexcept nogil:
     cdef u64 size = 0
     if not exchange(&archive.archives.is_trimmed, True):
         trim_folder(archive.archives.folder, archive.archives.limit)
+        trim_cache(archive.archives.cache, archive.archives.cache_limit)
     cdef int descriptor = open_private(archive, O_WRONLY | O_APPEND | O_CREAT, &size)
     if descriptor < 0 or (size == archive.known_size and not archive.is_torn):
         return descriptor
@@ -227,9 +228,13 @@ cdef public void flush_archives(Archives* archives) noexcept nogil:
 
 # ---- Opening and closing
 
-cdef public Archives* new_archives(const char* folder, u64 limit) noexcept nogil:
+cdef public Archives* new_archives(
+    const char* folder, u64 limit, const char* cache, u64 cache_limit
+) noexcept nogil:
     cdef Archives* archives = <Archives*>allocate(sizeof(Archives))
     archives.folder = strdup(folder)
+    archives.cache, archives.cache_limit = cache, cache_limit
+    limit = min(limit, cache_limit)
     archives.limit = limit if limit and open_store(archives.folder) else 0
     archives.build = build_digest()
     return archives

@@ -1,56 +1,59 @@
-"""Writes the store's files, for cache/store.pyx to read.
+"""The cache's sealed files, as cache/store.pyx has them.
 
-A file ends with a checksum of its name and contents, and appears whole or not at all.
+A sealed file ends with a checksum of its name and contents, and appears whole or not at all.
 """
 
+import contextlib
 import os
-import threading
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
-CHECKSUM_MODULUS = 2**64 - 59
-CHECKSUM_SIZE = 8
+from pyjvm._vm import extend_key
 
-
-def _checksum(name: str, contents: bytes) -> bytes:
-    remainder = int.from_bytes(name.encode() + contents, "big") % CHECKSUM_MODULUS
-    return remainder.to_bytes(CHECKSUM_SIZE, "little")
+SEAL_SIZE = 8
+PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
 
 
-class Store:
-    """One folder of sealed files."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.changing = threading.Lock()  # for threads that read a file in order to replace it
-
-    def read(self, name: str) -> bytes:
-        """The contents; empty if the file is missing or damaged."""
-        try:
-            sealed = (self.folder / name).read_bytes()
-        except OSError:
-            return b""
-        contents = sealed[:-CHECKSUM_SIZE]
-        return contents if sealed[-CHECKSUM_SIZE:] == _checksum(name, contents) else b""
-
-    def write(self, name: str, contents: bytes) -> None:
-        """Replace the file. One that a process has mapped is never changed."""
-        partial = self.folder / f"{name}.{os.getpid()}.partial"
-        try:
-            partial.write_bytes(contents + _checksum(name, contents))
-            partial.replace(self.folder / name)
-        finally:
-            partial.unlink(missing_ok=True)
-
-    def trim(self, limit: int) -> None:
-        """Remove the files that were read longest ago, until at most `limit` bytes are left."""
-        files = sorted(((path.stat(), path) for path in self.folder.iterdir()), key=_last_use)
-        total = sum(status.st_size for status, _ in files)
-        for status, path in files:
-            if total <= limit:
-                return
-            path.unlink(missing_ok=True)
-            total -= status.st_size
+def make_private_folder(folder: Path) -> None:
+    """With those that it is in, if they are missing."""
+    if not folder.is_dir():
+        make_private_folder(folder.parent)
+        folder.mkdir(PRIVATE_FOLDER, exist_ok=True)
 
 
-def _last_use(file: tuple[os.stat_result, Path]) -> float:
-    return max(file[0].st_atime, file[0].st_mtime)
+def open_private(path: str | Path, flags: int) -> int:
+    """An opener for `open`."""
+    return os.open(path, flags, PRIVATE_FILE)
+
+
+@contextlib.contextmanager
+def replacing(file: Path) -> Iterator[BinaryIO]:
+    """Write a file under another name first. One that a process has mapped is never changed."""
+    partial = file.with_name(f"{file.name}.{os.getpid()}.partial")
+    try:
+        with open(partial, "wb", opener=open_private) as stream:
+            yield stream
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _seal(name: str, contents: bytes) -> bytes:
+    return extend_key(extend_key(0, os.fsencode(name)), contents).to_bytes(SEAL_SIZE, "little")
+
+
+def read_sealed(file: Path) -> bytes:
+    """The contents; empty if the file is missing or damaged."""
+    try:
+        with file.open("rb") as stream:
+            contents = stream.read(max(os.fstat(stream.fileno()).st_size - SEAL_SIZE, 0))
+            return contents if stream.read() == _seal(file.name, contents) else b""
+    except OSError:
+        return b""
+
+
+def write_sealed(file: Path, contents: bytes) -> None:
+    """Replace the file."""
+    with replacing(file) as stream:
+        stream.writelines([contents, _seal(file.name, contents)])

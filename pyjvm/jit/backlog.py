@@ -7,8 +7,9 @@ after those: if they all inline it, it needs no unit of its own.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from pyjvm.cache.store import Store
+from pyjvm.cache.index import Index, reading
 from pyjvm.jit.compiler import Job, translate
 from pyjvm.jit.request import Request, decode_batch, over_step
 from pyjvm.tiering.protocol import REQUEST_HEADER, TICKET, Breadth, Probe
@@ -35,14 +36,7 @@ class Wish:
         return next(decode_batch(bytes(self.data)))
 
 
-def _is_newer(store: Store, fingerprint: int, nanoseconds: int) -> bool:
-    try:
-        return (store.folder / f"{fingerprint:016x}").stat().st_mtime_ns > nanoseconds
-    except OSError:
-        return False
-
-
-def _read_wishes(store: Store, contents: bytes) -> Iterator[Wish]:
+def _read_wishes(index: Index, contents: bytes) -> Iterator[Wish]:
     """Without the methods that have been compiled since the run looked for them."""
     end = 0
     while end < len(contents):
@@ -50,7 +44,7 @@ def _read_wishes(store: Store, contents: bytes) -> Iterator[Wish]:
         start = end + TICKET.size
         _, osr_step, *_, size = REQUEST_HEADER.unpack_from(contents, start)
         end = start + REQUEST_HEADER.size + size
-        if not _is_newer(store, fingerprint, looked_up):
+        if index.get(fingerprint).written <= looked_up:
             yield Wish(fingerprint, osr_step, heat, memoryview(contents)[start:end])
 
 
@@ -87,10 +81,10 @@ def _find_callers(wishes: list[Wish]) -> None:
 
 
 class Backlog:
-    """What is to be compiled into one store."""
+    """What is to be compiled into one folder."""
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._waiting: dict[tuple[int, int], Wish] = {}
         self._passed_over: dict[tuple[int, int], Wish] = {}
 
@@ -99,7 +93,8 @@ class Backlog:
 
     def add(self, contents: bytes) -> None:
         """Take in a file from the spool. Its requests supersede older ones for the same code."""
-        wishes = list(_read_wishes(self.store, contents))
+        with reading(self.folder) as index:
+            wishes = list(_read_wishes(index, contents))
         _find_callers(wishes)
         self._waiting |= {(wish.fingerprint, wish.osr_step): wish for wish in wishes}
         self._waiting = dict(sorted(self._waiting.items(), key=lambda item: -item[1].heat))

@@ -1,9 +1,11 @@
-"""From requests to a module, and to its units' entries in a store."""
+"""From requests to a module, and to its units' entries in a folder's index."""
 
-import hashlib
+import time
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from pyjvm.cache.store import Store
+from pyjvm.cache.index import Entry, changing, module_file
+from pyjvm.cache.store import write_sealed
 from pyjvm.jit import operations as ops
 from pyjvm.jit.emitter import Function, emit_function, emit_module
 from pyjvm.jit.frontend.inlining import C2_LEVEL
@@ -11,7 +13,7 @@ from pyjvm.jit.metadata import add_variant, encode_variant
 from pyjvm.jit.notes import take_notes
 from pyjvm.jit.pipeline import optimize
 from pyjvm.jit.request import ROOT, Facts, RefusedError, Request
-from pyjvm.jit.toolchain import CompilerError, Toolchain
+from pyjvm.jit.toolchain import CompilerError, NoCompilerError, Toolchain, module_key
 from pyjvm.tiering.protocol import Outcome, Probe
 
 
@@ -42,35 +44,42 @@ def translate(request: Request) -> Job:
     return job
 
 
-def build(jobs: list[Job], toolchain: Toolchain, store: Store) -> None:
+def build(jobs: list[Job], toolchain: Toolchain, folder: Path) -> None:
     """Give each job its outcome. One module serves them all, unless the C compiler rejects it."""
     translated = [job for job in jobs if job.function]
-    if not translated or _build_module(translated, toolchain, store):
-        return
-    if _build_module([], toolchain, store):
-        for job in translated:
-            _build_module([job], toolchain, store)
-    else:
-        for job in jobs:
-            job.outcome = Outcome.NO_COMPILER
-
-
-def _build_module(jobs: list[Job], toolchain: Toolchain, store: Store) -> bool:
-    functions = [job.function for job in jobs if job.function]
-    source = emit_module(functions)
-    is_c2 = all(job.facts.request.level >= C2_LEVEL for job in jobs)
-    key = int.from_bytes(hashlib.sha256(f"{is_c2}{source}".encode()).digest()[:8])
-    name = f"jit_{key:016x}"
     try:
-        store.write(f"{name}.so", toolchain.build(name, source, store.folder, is_c2))
-        for index, (job, function) in enumerate(zip(jobs, functions, strict=True)):
-            entry = f"{job.facts.advice(Probe.METHOD_FINGERPRINT, ROOT):016x}"
-            variant = encode_variant(job.facts, function.words, key, index)
-            with store.changing:
-                store.write(entry, add_variant(store.read(entry), variant))
-            job.outcome, job.reason = Outcome.COMPILED, ""
+        if translated and not _try_module(translated, toolchain, folder):
+            _build_module([], toolchain, folder)
+            for job in translated:
+                _try_module([job], toolchain, folder)
     except (CompilerError, OSError) as error:
+        for job in jobs:
+            job.outcome, job.reason = Outcome.NO_COMPILER, str(error)
+
+
+def _try_module(jobs: list[Job], toolchain: Toolchain, folder: Path) -> bool:
+    try:
+        _build_module(jobs, toolchain, folder)
+    except NoCompilerError:
+        raise
+    except CompilerError as error:
         for job in jobs:
             job.reason = str(error)
         return False
     return True
+
+
+def _build_module(jobs: list[Job], toolchain: Toolchain, folder: Path) -> None:
+    functions = [job.function for job in jobs if job.function]
+    source = emit_module(functions)
+    is_c2 = all(job.facts.request.level >= C2_LEVEL for job in jobs)
+    key = module_key(source, is_c2)
+    file = module_file(folder, key)
+    write_sealed(file, toolchain.build(file, source, is_c2))
+    with changing(folder) as index:
+        for unit, (job, function) in enumerate(zip(jobs, functions, strict=True)):
+            method = job.facts.advice(Probe.METHOD_FINGERPRINT, ROOT)
+            variant = encode_variant(job.facts, function.words, key, unit)
+            variants = add_variant(index.get(method).data, variant)
+            index.put(method, Entry(time.time_ns(), key, variants))
+            job.outcome, job.reason = Outcome.COMPILED, ""

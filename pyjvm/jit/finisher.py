@@ -12,10 +12,11 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from pyjvm.cache.store import Store
+from pyjvm._vm import build_key, trim_cache
+from pyjvm.cache.store import read_sealed
 from pyjvm.jit.backlog import Backlog
 from pyjvm.jit.compiler import Job, build
-from pyjvm.jit.processes import detached
+from pyjvm.jit.processes import defer_collection, detach
 from pyjvm.jit.toolchain import Toolchain
 from pyjvm.tiering.protocol import Outcome
 
@@ -25,24 +26,28 @@ WALL_SECONDS = 30 * 60
 LOWEST_PRIORITY = 19
 MOST_COMPILERS = 4  # more would wait for the translation
 MODULE_SIZE = 300_000  # in bytes of C; a warm run pays for each module that it opens
-STORE_LIMIT = 512 << 20
 LOCK = 0
 
 
 class Finisher:
     """Whoever uses one must hold the spool's lock."""
 
-    def __init__(self, cache: Path, build_key: str) -> None:
-        self.cache, self.build_key = cache, build_key
+    def __init__(self, cache: Path) -> None:
+        self.cache = cache
         self.backlogs: dict[str, Backlog] = {}
         self.toolchain = Toolchain()
         self.compiler_count = min(len(os.sched_getaffinity(0)), MOST_COMPILERS)
         self.pool = ThreadPoolExecutor(self.compiler_count)
         self.building: dict[Future[None], list[Job]] = {}
 
+    def close(self) -> None:
+        """Drop what is under way."""
+        self.toolchain.close()
+        self.pool.shutdown()
+
     def spooled(self) -> list[Path]:
         """The files that this build of pyjvm has written, oldest first."""
-        files = (self.cache / "spool").glob(f"{self.build_key}-*-*")
+        files = (self.cache / "spool").glob(f"{build_key():016x}-*-*")
         return sorted(file for file in files if not file.suffix)
 
     def waiting_count(self) -> int:
@@ -63,8 +68,8 @@ class Finisher:
 
     def _take_in(self, file: Path) -> None:
         store = file.name.rpartition("-")[2]
-        backlog = self.backlogs.setdefault(store, Backlog(Store(self.cache / "code" / store)))
-        contents = Store(file.parent).read(file.name)
+        backlog = self.backlogs.setdefault(store, Backlog(self.cache / "code" / store))
+        contents = read_sealed(file)
         file.unlink(missing_ok=True)
         backlog.add(contents)
 
@@ -72,7 +77,7 @@ class Finisher:
         jobs: list[Job] = []
         while backlog and sum(len(job.function.text) for job in jobs if job.function) < MODULE_SIZE:
             jobs += backlog.take()
-        self.building[self.pool.submit(build, jobs, self.toolchain, backlog.store)] = jobs
+        self.building[self.pool.submit(build, jobs, self.toolchain, backlog.folder)] = jobs
         gc.collect()
 
     def _await_builds(self, most_left: int) -> Iterator[list[Job]]:
@@ -98,19 +103,26 @@ def _drain_within_limits(finisher: Finisher) -> bool:
     return True
 
 
-def main(cache: str, build_key: str) -> None:
-    """Standard input is the spool's lock, which the VM has taken."""
-    with detached(), contextlib.suppress(BlockingIOError):
-        finisher = Finisher(Path(cache).absolute(), build_key)
-        os.chdir("/")
-        _become_idle()
-        signal.alarm(WALL_SECONDS)
-        while True:
-            is_drained = _drain_within_limits(finisher)
-            for backlog in finisher.backlogs.values():
-                backlog.store.trim(STORE_LIMIT)
-            # A VM that found the lock taken has written its file by now.
-            fcntl.flock(LOCK, fcntl.LOCK_UN)
-            if not (is_drained and finisher.spooled()):
-                return
+def _has_more(finisher: Finisher) -> bool:
+    """Gives up the lock first: a VM that finds it taken must be sure that its file will be seen."""
+    fcntl.flock(LOCK, fcntl.LOCK_UN)
+    with contextlib.suppress(BlockingIOError):
+        if finisher.spooled():
             fcntl.flock(LOCK, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+    return False
+
+
+def main(cache: str, size_limit: str) -> None:
+    """Standard input is the spool's lock, which the VM has taken."""
+    detach()
+    defer_collection()
+    os.chdir("/")
+    _become_idle()
+    signal.alarm(WALL_SECONDS)
+    with contextlib.closing(Finisher(Path(cache))) as finisher:
+        while _drain_within_limits(finisher):
+            trim_cache(finisher.cache, int(size_limit))
+            if not _has_more(finisher):
+                return
+    trim_cache(finisher.cache, int(size_limit))

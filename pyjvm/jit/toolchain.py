@@ -1,11 +1,16 @@
 """Runs the C compiler that `CC` names."""
 
+import contextlib
 import os
 import platform
 import shlex
+import signal
 import subprocess
-from functools import cached_property
+import tempfile
+import threading
 from pathlib import Path
+
+from pyjvm._vm import extend_key, processor_level
 
 INCLUDE = Path(__file__).parent.parent / "_include"
 TIME_LIMIT = 120
@@ -15,8 +20,10 @@ FLAGS = [
     # Stack walks follow frame pointers, and need every call to return to its caller.
     *["-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"],
     *["-fno-asynchronous-unwind-tables", "-fno-tree-slp-vectorize", "-Wl,-z,noseparate-code"],
-    *["-march=native", "-fcf-protection=none"] * (platform.machine() == "x86_64"),
 ]
+X86_LEVELS = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"]
+if platform.machine() == "x86_64":
+    FLAGS += [f"-march={X86_LEVELS[processor_level()]}", "-mtune=native", "-fcf-protection=none"]
 GCC_FLAGS = [
     *["-ftree-loop-vectorize", "-fvect-cost-model=dynamic", "-fno-ipa-icf", "-fno-ipa-ra"],
     # These take a fifth of gcc's time, and find little that the IR's passes have left.
@@ -30,43 +37,81 @@ class CompilerError(Exception):
     """Why there is no module."""
 
 
+class NoCompilerError(CompilerError):
+    """Another source file would fare no better."""
+
+
+def module_key(source: str, optimizes_fully: bool) -> int:
+    """Its lowest bits are the level of processor that the module needs."""
+    key = extend_key(optimizes_fully, source.encode())
+    return key - key % len(X86_LEVELS) + processor_level()
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        if process.returncode is None:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
 class Toolchain:
-    """gcc, or anything that takes its options."""
+    """gcc, or anything that takes its options. Several threads may use it at once."""
 
     def __init__(self) -> None:
         program, *options = shlex.split(os.environ.get("CC", "")) or ["cc"]
-        self.command = [str(Path(program).absolute()) if "/" in program else program, *options]
+        self._command = [str(Path(program).absolute()) if "/" in program else program, *options]
+        self._flags: list[str] = []
+        self._lock = threading.Lock()
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._is_closed = False
 
-    def _run(self, *arguments: str, source: str = "") -> str:
-        try:
-            result = subprocess.run(
-                [*self.command, *arguments],
-                input=source.encode(),
-                capture_output=True,
-                timeout=TIME_LIMIT,
-                check=False,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise CompilerError(str(error)) from error
-        if result.returncode:
-            lines = result.stderr.decode(errors="replace").splitlines()
+    def close(self) -> None:
+        """Make every build fail at once, those under way too."""
+        with self._lock:
+            self._is_closed = True
+            for process in self._running:
+                _kill(process)
+
+    def _start(self, arguments: list[str], scratch: str) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._is_closed:
+                raise NoCompilerError("the compiler was stopped")
+            try:
+                process = subprocess.Popen(
+                    [*self._command, *arguments],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    env=os.environ | {"TMPDIR": scratch},
+                    process_group=0,
+                )
+            except OSError as error:
+                raise NoCompilerError(str(error)) from error
+            self._running.add(process)
+            return process
+
+    def _run(self, arguments: list[str], scratch: str, source: str = "") -> str:
+        with self._start(arguments, scratch) as process:
+            try:
+                output, messages = process.communicate(source.encode(), TIME_LIMIT)
+            except subprocess.TimeoutExpired as error:
+                raise NoCompilerError(f"{self._command[0]} took over {TIME_LIMIT} s") from error
+            finally:
+                with self._lock:
+                    _kill(process)
+                    self._running.remove(process)
+        if process.returncode:
+            lines = messages.decode(errors="replace").splitlines()
             errors = [line for line in lines if "error" in line]
-            raise CompilerError(next(iter(errors + lines), f"{self.command[0]} failed"))
-        return result.stdout.decode(errors="replace")
+            raise CompilerError(next(iter(errors + lines), f"{self._command[0]} failed"))
+        return output.decode(errors="replace")
 
-    @cached_property
-    def flags(self) -> list[str]:
-        """Those that this compiler understands."""
-        is_clang = "__clang__" in self._run("-dM", "-E", "-xc", "-")
-        return FLAGS if is_clang else FLAGS + GCC_FLAGS
-
-    def build(self, name: str, source: str, scratch: Path, optimizes_fully: bool = True) -> bytes:
-        """The extension module for a source file."""
-        level = "-O2" if optimizes_fully else "-Og"
-        options = [level, *self.flags, f"-I{INCLUDE}", f"-DMODULE_NAME={name}"]
-        output = scratch / f"{name}.{os.getpid()}.output"
-        try:
-            self._run(*options, "-xc", "-", "-o", str(output), source=source)
-            return output.read_bytes()
-        finally:
-            output.unlink(missing_ok=True)
+    def build(self, file: Path, source: str, optimizes_fully: bool = True) -> bytes:
+        """The extension module that is to be kept as that file."""
+        with tempfile.TemporaryDirectory(".scratch", dir=file.parent) as scratch:
+            if not self._flags:
+                is_clang = "__clang__" in self._run(["-dM", "-E", "-xc", "-"], scratch)
+                self._flags = FLAGS if is_clang else FLAGS + GCC_FLAGS
+            options = ["-O2" if optimizes_fully else "-Og", *self._flags, f"-I{INCLUDE}"]
+            options += [f"-DMODULE_NAME={file.stem}", "-xc", "-", "-o", f"{scratch}/module"]
+            self._run(options, scratch, source)
+            return Path(scratch, "module").read_bytes()

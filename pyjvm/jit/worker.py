@@ -15,14 +15,14 @@ import socket
 import threading
 from pathlib import Path
 
-from pyjvm.cache.store import Store
+from pyjvm._vm import trim_cache
+from pyjvm.cache.store import make_private_folder
 from pyjvm.jit.compiler import Job, build, translate
-from pyjvm.jit.processes import detached
+from pyjvm.jit.processes import defer_collection, detach
 from pyjvm.jit.request import decode_batch
 from pyjvm.jit.toolchain import Toolchain
 from pyjvm.tiering.protocol import BATCH, REPLY, Limit
 
-STORE_LIMIT = 512 << 20
 SOCKET, BATCHES = 0, 1
 
 
@@ -31,12 +31,14 @@ def _reply(job: Job) -> bytes:
     return REPLY.pack(job.outcome, len(reason)) + reason
 
 
-def _serve(store: Store, channel: socket.socket) -> None:
+def _serve(folder: Path, channel: socket.socket) -> None:
     toolchain = Toolchain()
     while len(message := channel.recv(BATCH.size, socket.MSG_WAITALL)) == BATCH.size:
         offset, size = BATCH.unpack(message)
         jobs = [translate(request) for request in decode_batch(os.pread(BATCHES, size, offset))]
-        build(jobs, toolchain, store)
+        with contextlib.suppress(OSError):
+            make_private_folder(folder)  # the cache may be deleted at any time
+        build(jobs, toolchain, folder)
         channel.sendall(b"".join(map(_reply, jobs)))
         gc.collect()
 
@@ -48,15 +50,16 @@ def _interrupt_when_alone() -> None:
     signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGALRM)
 
 
-def main(folder: str, is_temporary: str) -> None:
-    """Serve until the VM has gone."""
-    store = Store(Path(folder))
-    with detached():
-        with contextlib.suppress(ConnectionError, SystemExit):
-            threading.Thread(target=_interrupt_when_alone, daemon=True).start()
-            _serve(store, socket.socket(fileno=os.dup(SOCKET)))
-            threading.Event().wait()  # for the interrupt, which must not come during what follows
-        if int(is_temporary):
-            shutil.rmtree(folder, ignore_errors=True)  # the VM may have several workers
-        else:
-            store.trim(STORE_LIMIT)
+def main(folder: str, size_limit: str) -> None:
+    """Serve until the VM has gone. In place of the cache's limit there may be "temporary"."""
+    with contextlib.suppress(SystemExit):
+        detach()
+        defer_collection()
+        threading.Thread(target=_interrupt_when_alone, daemon=True).start()
+        with contextlib.suppress(ConnectionError):
+            _serve(Path(folder), socket.socket(fileno=os.dup(SOCKET)))
+        threading.Event().wait()  # for the interrupt, which must not come during what follows
+    if size_limit == "temporary":
+        shutil.rmtree(folder, ignore_errors=True)  # the VM may have several workers
+    else:
+        trim_cache(Path(folder).parent.parent, int(size_limit))

@@ -1,28 +1,26 @@
 """What code built for this processor may rely on."""
 
-from pyjvm.system.types cimport u64
-
 cdef extern from * nogil:
     """
     #if defined(__x86_64__)
-    #include <cpuid.h>
-    static void read_processor_features(u64 features[4]) {
-        static const unsigned leaves[4][2] = {{1, 0}, {7, 0}, {7, 1}, {0x80000001, 0}};
-        for (int i = 0; i < 4; i++) {
-            unsigned a = 0, b = 0, c = 0, d = 0;
-            __get_cpuid_count(leaves[i][0], leaves[i][1], &a, &b, &c, &d);
-            /* In leaf 1, b says which core this is. */
-            features[i] = (u64)(i ? a ^ b : a) << 32 | (c ^ d << 1);
-        }
+    #include <sys/platform/x86.h>
+    #define HAS(feature) x86_cpu_active(x86_cpu_##feature)
+    static int processor_level(void) {
+        if (!(HAS(CMPXCHG16B) && HAS(POPCNT) && HAS(SSSE3) && HAS(SSE4_1) && HAS(SSE4_2))) return 0;
+        if (!(HAS(AVX2) && HAS(BMI1) && HAS(BMI2) && HAS(F16C) && HAS(FMA) && HAS(LZCNT)
+              && HAS(MOVBE))) return 1;
+        return HAS(AVX512F) && HAS(AVX512BW) && HAS(AVX512CD) && HAS(AVX512DQ) && HAS(AVX512VL)
+            ? 3 : 2;
     }
+    #undef HAS
+    #define ARCHITECTURE "x86-64"
     #else
-    #include <sys/auxv.h>
-    static void read_processor_features(u64 features[4]) {
-        features[0] = getauxval(AT_HWCAP);
-        features[1] = getauxval(AT_HWCAP2);
-        features[2] = features[3] = 0;
-    }
+    #define processor_level() 0
+    #define ARCHITECTURE "aarch64"
     #endif
+    enum { PROCESSOR_LEVELS = 4 };
     """
-    # Processors that give the same four words run the same instructions.
-    void read_processor_features(u64* features)
+    const char* ARCHITECTURE
+    enum: PROCESSOR_LEVELS
+    # Code for one level runs on all the higher ones. On x86-64 they are its ABI's v1 to v4.
+    int processor_level()

@@ -2,21 +2,24 @@
 
 from libc.stdio cimport EOF, FILE, fclose, fgetc, fopen, snprintf
 from libc.stdlib cimport free, qsort
-from libc.string cimport strdup
+from libc.string cimport memcpy, strdup
 from posix.dlfcn cimport RTLD_NOW, dlclose, dlopen, dlsym
 from posix.fcntl cimport O_CLOEXEC
 from posix.unistd cimport close, unlink, write
 
 from tiering_protocol cimport BUILD_KEY, LIMIT_SITE_BITS
 
-from pyjvm.cache.store cimport PATH_MAX, extend_key, open_store, read_sealed
+from pyjvm.cache.index cimport find_entry, open_index
+from pyjvm.cache.store cimport (
+    PATH_MAX, Mapping, check_sealed, extend_key, map_trusted, open_store, unmap_file,
+)
 from pyjvm.runtime.flags cimport flag_text
 from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer, store_pointer
-from pyjvm.system.buffer cimport Buffer, buffer_append, buffer_u8, empty_buffer
+from pyjvm.system.buffer cimport Buffer, buffer_append, buffer_text, buffer_u8, empty_buffer
 from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate
-from pyjvm.system.processor cimport read_processor_features
+from pyjvm.system.processor cimport ARCHITECTURE, PROCESSOR_LEVELS, processor_level
 from pyjvm.system.types cimport i32, u32, u64
 from pyjvm.tiering.code_cache cimport admit_module
 from pyjvm.tiering.linkage cimport ModuleTable, SiteMarker
@@ -52,12 +55,11 @@ cdef struct WalkedSite:
 cdef u64 store_key(VM* vm) noexcept nogil:
     """Code is kept apart by all that it assumes without a fact."""
     cdef Buffer traits = empty_buffer()
-    cdef u64 words[5]
+    cdef u64 library = class_fingerprint(vm.known.string_class)
     cdef FILE* extra_pass = fopen(flag_text(vm, "ExtraPass"), "re")
     cdef int byte
-    read_processor_features(words)
-    words[4] = class_fingerprint(vm.known.string_class)
-    buffer_append(&traits, words, sizeof(words))
+    buffer_append(&traits, &library, sizeof(library))
+    buffer_text(&traits, ARCHITECTURE)
     write_options(vm, &traits)
     if extra_pass:
         byte = fgetc(extra_pass)
@@ -73,13 +75,27 @@ cdef u64 store_key(VM* vm) noexcept nogil:
 cdef public const char* store_folder(VM* vm) noexcept nogil:
     cdef Tiering* tiering = tiering_of(vm)
     cdef const char* cache = flag_text(vm, "CacheDirectory")
+    cdef char parent[PATH_MAX]
     cdef char path[PATH_MAX]
     if tiering.folder == NULL:
-        snprintf(path, sizeof(path), "%s/code/%016lx", cache, store_key(vm))
-        if not (cache[0] and open_store(path)):
+        snprintf(parent, sizeof(parent), "%s/code", cache)
+        snprintf(path, sizeof(path), "%s/%016lx", parent, store_key(vm))
+        if cache[0] and open_store(parent) and open_store(path):
+            open_index(&tiering.index, path)
+        else:
             path[0] = 0
         tiering.folder = strdup(path)
     return tiering.folder
+
+
+cdef public char* copy_entry(VM* vm, u64 key, bint is_fresh, size_t* size) noexcept nogil:
+    cdef const char* folder = store_folder(vm)
+    cdef Mapping* index = &tiering_of(vm).index
+    cdef const char* entry = find_entry(index, key, size)
+    if folder[0] and (is_fresh or entry == NULL and size[0]):
+        open_index(index, folder)
+        entry = find_entry(index, key, size)
+    return <char*>memcpy(allocate(size[0]), entry, size[0]) if entry else NULL
 
 
 cdef int compare_words(const void* first, const void* second) noexcept nogil:
@@ -131,18 +147,20 @@ cdef void* open_copy(const char* path, const char* contents, size_t size) noexce
 
 
 cdef Module* load_module(VM* vm, u64 key, bint as_copy) noexcept nogil:
+    """A key's lowest bits are the level of processor that the module needs."""
     cdef char name[32]
     cdef char path[PATH_MAX]
-    cdef size_t size = 0
+    cdef void* library = NULL
+    if <int>(key % <u64>PROCESSOR_LEVELS) > processor_level():
+        return NULL
     snprintf(name, sizeof(name), "jit_%016lx.so", key)
     snprintf(path, sizeof(path), "%s/%s", store_folder(vm), name)
-    cdef char* contents = read_sealed(store_folder(vm), name, &size)
-    if contents == NULL or not admit_module(vm, size):
-        free(contents)
-        return NULL
-    cdef void* library = open_copy(path, contents, size) if as_copy else dlopen(path, RTLD_NOW)
+    cdef Mapping file = map_trusted(store_folder(vm), name)
+    cdef size_t size = check_sealed(name, file)
+    if size and admit_module(vm, size):
+        library = open_copy(path, file.start, size) if as_copy else dlopen(path, RTLD_NOW)
+    unmap_file(file)
     cdef void* table = dlsym(library, "pyjvm_module") if library else NULL
-    free(contents)
     return add_module(tiering_of(vm), key, library, <ModuleTable*>table) if table else NULL
 
 

@@ -3,7 +3,7 @@
 Writers hold a shared lock on the spool's folder, and the finisher holds its file `lock`.
 """
 
-from libc.signal cimport SIG_DFL, SIGALRM, signal
+from libc.signal cimport SIG_DFL, SIG_IGN, SIGALRM, SIGXFSZ, signal
 from libc.stdio cimport snprintf
 from libc.stdlib cimport free, getenv, qsort
 from libc.string cimport strcmp, strrchr
@@ -147,6 +147,7 @@ cdef void hand_over_in_child(Survey* survey, const char* spool, int folder) noex
     dup2(folder, 0)
     closefrom(1)
     setsid()
+    signal(SIGXFSZ, SIG_IGN)
     # A thread in native code may have held a lock at the fork.
     signal(SIGALRM, SIG_DFL)
     alarm(CHILD_SECONDS)

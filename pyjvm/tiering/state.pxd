@@ -6,6 +6,7 @@ waits while holding that lock.
 
 from tiering_protocol cimport Fact, Variant
 
+from pyjvm.cache.store cimport Mapping
 from pyjvm.heap.layout cimport Value
 from pyjvm.runtime.model cimport VM, Code, Instruction, Method
 from pyjvm.system.containers cimport Vector
@@ -102,6 +103,7 @@ cdef struct Tiering:
     bint is_stopping
     Event stopped
     char* folder  # of the store; NULL until it is first needed
+    Mapping index  # of that folder
     Vector units
     Vector traces
     Vector modules  # by address

@@ -1,12 +1,10 @@
 """A variant becomes a unit once the facts of its entry hold, and none of the rest is wrong."""
 
-from libc.stdio cimport snprintf
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memset
 
 from tiering_protocol cimport PROBE_RECEIVER, Fact, Variant
 
-from pyjvm.cache.store cimport read_sealed
 from pyjvm.heap.layout cimport Object, Value, expand
 from pyjvm.interpreter.entries cimport enter_loop
 from pyjvm.runtime.frames cimport pop_anchor, push_anchor
@@ -23,7 +21,7 @@ from pyjvm.tiering.links cimport (
     MISMATCH, NO_CLASS, advance_links, can_be_entered, check_facts, count_outgrown, open_gates,
 )
 from pyjvm.tiering.log cimport log_compilation, print_remarks
-from pyjvm.tiering.modules cimport claim_code, store_folder
+from pyjvm.tiering.modules cimport claim_code, copy_entry
 from pyjvm.tiering.probes cimport method_fingerprint
 from pyjvm.tiering.receivers cimport count_call
 from pyjvm.tiering.state cimport (
@@ -73,14 +71,11 @@ cdef public bint is_stale(VM* vm, const Unit* unit) noexcept nogil:
     ) != 0
 
 
-cdef void read_entry(VM* vm, Method* method) noexcept nogil:
+cdef void read_entry(VM* vm, Method* method, bint is_fresh) noexcept nogil:
     cdef History* history = history_of(method)
-    cdef const char* folder = store_folder(vm)
-    cdef char name[20]
     cdef u32 i
-    snprintf(name, sizeof(name), "%016lx", method_fingerprint(method))
     free(history.entry)
-    history.entry = read_sealed(folder, name, &history.entry_size) if folder[0] else NULL
+    history.entry = copy_entry(vm, method_fingerprint(method), is_fresh, &history.entry_size)
     history.has_read_entry = True
     cdef const Variant* newest = <const Variant*>history.entry
     if newest and newest.failure_count > history.failures.count:
@@ -176,7 +171,7 @@ cdef Unit* link_new_unit(
     cdef Trial trial  # on the stack, its links keep the constants alive for now
     lock_acquire(&tiering_of(vm).lock)
     if is_fresh or not history.has_read_entry:
-        read_entry(vm, method)
+        read_entry(vm, method, is_fresh)
     # Code that may trap is better than none, but no cure for code that does.
     cdef bint is_cure = not is_fresh and history.units != NULL and history.units.deoptimizations > 0
     if choose_variant(vm, method, osr_step, 0 if is_cure else MAX_SLOTS, &trial):

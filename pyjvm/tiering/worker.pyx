@@ -7,7 +7,7 @@ from posix.types cimport pid_t
 from posix.unistd cimport close, pwrite
 from posix.wait cimport waitpid
 
-from tiering_protocol cimport BUILD_KEY, LIMIT_REASON_SIZE, OUTCOME_NO_COMPILER, Batch, Reply
+from tiering_protocol cimport LIMIT_REASON_SIZE, OUTCOME_NO_COMPILER, Batch, Reply
 
 from pyjvm.runtime.flags cimport flag_text
 
@@ -34,9 +34,9 @@ cdef extern from "<spawn.h>" nogil:
 
 
 cdef bint spawn(
-    VM* vm, const char* module, const char* folder, const char* detail, int input, int output
+    VM* vm, const char* module, const char* folder, const char* limit, int input, int output
 ) noexcept nogil:
-    """Calls main(folder, detail) of a module, in a Python of its own."""
+    """Calls main(folder, limit) of a module, in a Python of its own."""
     cdef const char* words[9]
     cdef Actions actions
     cdef pid_t pid = 0
@@ -51,7 +51,7 @@ cdef bint spawn(
     words[4] = flag_text(vm, "PackageDirectory")
     words[5] = module
     words[6] = folder
-    words[7] = detail
+    words[7] = limit
     words[8] = NULL
     posix_spawn_file_actions_init(&actions)
     posix_spawn_file_actions_adddup2(&actions, input, 0)
@@ -73,16 +73,17 @@ cdef public bint start_worker(
     worker.channel = ends[0]
     worker.batches = memfd_create("pyjvm-requests", MFD_CLOEXEC)
     worker.is_started = True
-    cdef const char* detail = <const char*>"1" if is_temporary else <const char*>"0"
-    cdef bint is_running = spawn(vm, "pyjvm.jit.worker", folder, detail, ends[1], worker.batches)
+    cdef const char* limit = flag_text(vm, "CacheSize")
+    if is_temporary:
+        limit = "temporary"
+    cdef bint is_running = spawn(vm, "pyjvm.jit.worker", folder, limit, ends[1], worker.batches)
     close(ends[1])
     return is_running
 
 
 cdef public void start_finisher(VM* vm, int lock) noexcept nogil:
-    cdef char build[20]
-    snprintf(build, sizeof(build), "%016lx", BUILD_KEY)
-    spawn(vm, "pyjvm.jit.finisher", flag_text(vm, "CacheDirectory"), build, lock, lock)
+    cdef const char* cache = flag_text(vm, "CacheDirectory")
+    spawn(vm, "pyjvm.jit.finisher", cache, flag_text(vm, "CacheSize"), lock, lock)
 
 
 cdef public bint send_batch(Worker* worker, const Buffer* requests) noexcept nogil:

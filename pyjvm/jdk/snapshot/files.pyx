@@ -1,14 +1,12 @@
-"""A snapshot is too large for the store's own checksum, so it is sealed with a digest."""
+"""The files of snapshots. A snapshot is sealed like any other, but is mapped at a fixed address."""
 
 from libc.stdio cimport snprintf
-from libc.string cimport memcmp
 from posix.fcntl cimport O_CLOEXEC, O_NONBLOCK, O_RDONLY, open
 from posix.mman cimport MAP_FAILED, MAP_POPULATE, MAP_PRIVATE, PROT_READ, mmap, munmap
 from posix.stat cimport fstat, struct_stat
 from posix.unistd cimport F_OK, access, close, unlink
 
-from pyjvm.cache.digest cimport digest_of
-from pyjvm.cache.store cimport PATH_MAX, write_with_seal
+from pyjvm.cache.store cimport PATH_MAX, Mapping, check_sealed, is_trusted_file, write_sealed
 from pyjvm.jdk.snapshot.state cimport FILE_START, LARGEST_FILE, MAP_FIXED_NOREPLACE
 from pyjvm.system.types cimport u64
 
@@ -39,9 +37,9 @@ cdef inline size_t size_of(const Header* header) noexcept nogil:
 
 cdef public void write_snapshot(const Snapshot* snapshot, const Header* header) noexcept nogil:
     cdef char name[NAME_SIZE]
-    write_with_seal(
+    write_sealed(
         snapshot.folder, name_file(snapshot.key, ".snapshot", name), <const char*>header,
-        size_of(header), digest_of(snapshot.key, header, size_of(header)).low)
+        size_of(header))
 
 
 cdef size_t map_file(const char* path) noexcept nogil:
@@ -53,6 +51,7 @@ cdef size_t map_file(const char* path) noexcept nogil:
         return 0
     cdef bint is_mapped = (
         fstat(descriptor, &status) == 0 and sizeof(Header) < <size_t>status.st_size <= LARGEST_FILE
+        and is_trusted_file(&status)
         and mmap(FILE_START, status.st_size, PROT_READ, flags, descriptor, 0) != MAP_FAILED)
     close(descriptor)
     return status.st_size if is_mapped else 0
@@ -64,8 +63,7 @@ cdef public const Header* map_snapshot(const Snapshot* snapshot) noexcept nogil:
     cdef size_t size = map_file(path_of(snapshot, name_file(snapshot.key, ".snapshot", name), path))
     if size == 0:
         return NULL
-    cdef u64 seal = digest_of(snapshot.key, FILE_START, size - sizeof(seal)).low
-    if memcmp(&seal, FILE_START + size - sizeof(seal), sizeof(seal)) == 0:
+    if check_sealed(name, Mapping(FILE_START, size)):
         return <const Header*>FILE_START
     munmap(FILE_START, size)
     return NULL

@@ -8,7 +8,7 @@ from libc.string cimport strlen
 from posix.stat cimport stat, struct_stat
 
 from pyjvm.cache.digest cimport Digest, build_digest, digest_of, digest_with
-from pyjvm.cache.eviction cimport trim_folder
+from pyjvm.cache.eviction cimport trim_cache
 from pyjvm.cache.store cimport PATH_MAX, open_store, write_sealed
 from pyjvm.classfile.format cimport ClassFile, class_name_at
 from pyjvm.jdk.boot.state cimport boot_state
@@ -26,7 +26,6 @@ from pyjvm.system.types cimport u8
 cdef enum:
     SMALLEST_HEAP = 16 << 20  # each class has its mirror from the start
     TOLERATED_GROWTH = 16  # a snapshot is made again if a run loads more than one class in so many
-    FOLDER_SHARE = 2  # ClassCacheSize over the bound on the folder
 
 
 cdef bint is_wanted(VM* vm) noexcept nogil:
@@ -143,5 +142,5 @@ cdef public void snapshot_stop(VM* vm) noexcept nogil:
     if snapshot == NULL:
         return
     if count_plannable(vm, snapshot.ready_count) > snapshot.ready_count // TOLERATED_GROWTH:
-        trim_folder(snapshot.folder, flag(vm, "ClassCacheSize") // FOLDER_SHARE)
+        trim_cache(flag_text(vm, "CacheDirectory"), flag(vm, "CacheSize"))
         write_plan(vm, snapshot)

@@ -25,7 +25,9 @@ cdef public RecordKey class_archive(VM* vm, const void* identity, size_t size) n
     cdef char* folder
     if registry.archives == NULL:
         folder = format_message(vm, "%s/classes", flag_text(vm, "CacheDirectory"))
-        registry.archives = new_archives(folder, flag(vm, "ClassCacheSize"))
+        registry.archives = new_archives(
+            folder, flag(vm, "ClassCacheSize"), flag_text(vm, "CacheDirectory"),
+            flag(vm, "CacheSize"))
         free(folder)
     return open_archive(registry.archives, identity, size)
 
