@@ -91,6 +91,15 @@ public class TrapOnFullHeap {
         while (forever) chain = new Object[] {chain};
     }
 
+    // Link by link, since a stale word on the stack may point at any of them.
+    static void release() {
+        while (chain != null) {
+            Object[] link = chain;
+            chain = (Object[]) link[0];
+            link[0] = null;
+        }
+    }
+
     static long attempt(int i, boolean forever) {
         Tally tally = new Tally();
         tally.calls = i;
@@ -98,7 +107,7 @@ public class TrapOnFullHeap {
             try {
                 grow(forever);
             } catch (OutOfMemoryError e) {
-                chain = null;
+                release();
                 tally.failures++;
             }
         }
@@ -111,7 +120,7 @@ public class TrapOnFullHeap {
         try {
             grow(true);
         } catch (OutOfMemoryError e) {
-            chain = null;
+            release();
         }
         for (int i = 0; i < N; i++) sum += attempt(i, false);
         System.out.println(sum + " " + attempt(7, true) + " " + Thread.holdsLock(LOCK));

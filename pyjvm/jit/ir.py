@@ -13,6 +13,7 @@ from typing import NamedTuple
 from pyjvm.jit.operations import LINKED, NUMBER, PHI, VIRTUAL, Op
 
 OFFSET_MASK = 2**32 - 1  # the `k` of a field access has a hash of the field's name above this
+BOX_LENGTH = -2  # as the length of a removed object: `valueOf` makes it from its one place
 WHOLE_ARRAY = ("A", 0)  # as the place of a removed object: its value is an array to copy
 
 

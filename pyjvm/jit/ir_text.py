@@ -47,7 +47,7 @@ def _state_parts(state: State, name: Callable[[Node], str]) -> Iterator[str]:
         slots = "".join(f" {slot}={next(values)}" for slot in frame.slots)
         yield f"{frame.method}@{frame.step}{slots}"
     for removed in state.objects:
-        length = f" length={removed.length}" if removed.length >= 0 else ""
+        length = f" length={removed.length}" if removed.length != -1 else ""
         locks = f" locks={removed.locks}" if removed.locks else ""
         places = "".join(f" {code}{at}={next(values)}" for code, at in removed.places)
         yield f"new {removed.cls}{length}{locks}{places}"

@@ -16,7 +16,7 @@ from pyjvm.tiering.protocol import Limit, Probe
 
 ARRAY_DATA = 16
 ARRAY_LENGTH, SAME_OBJECT = OPS["arraylength"], OPS["if_acmpeq"]
-_ALLOCATIONS = (ops.NEW, ops.NEW_FINALIZED, ops.NEW_ARRAY, ops.NEW_MULTI_ARRAY)
+_ALLOCATIONS = (ops.NEW, ops.NEW_FINALIZED, ops.NEW_ARRAY, ops.NEW_MULTI_ARRAY, ops.BOXED)
 _NEVER_NULL = {*_ALLOCATIONS, ops.LINKED, ops.PENDING, OPS["Object_getClass_L"]}
 _CLASS = "class"
 
@@ -146,6 +146,8 @@ class Knowledge:
             if value.op is ops.LINKED and self.facts.peek(Probe.LENGTH, value.k) is not None:
                 return number("I", self.facts.rely(Probe.LENGTH, value.k))
             return value.inputs[0] if value.op is ops.NEW_ARRAY else None
+        if value.op is ops.BOXED and op.family == "field":
+            return value.inputs[1] if op.gives == value.inputs[1].type else None
         if op is SAME_OBJECT:
             return FALSE if value.op is node.inputs[1].op is ops.LINKED else None
         if op is ops.BYTE_MASK and (exact := self.exact_class(value)) is not None:
@@ -168,6 +170,8 @@ class Knowledge:
 
     def _trusted(self, load: Node) -> Node | None:
         """The contents of a constant object's field or element that never changes."""
+        if load.inputs and load.inputs[0].op is ops.BOXED:
+            return self.of_object(load)
         if not load.inputs or load.inputs[0].op is not ops.LINKED:
             return None
         holder, offset = load.inputs[0].k, load.k & OFFSET_MASK

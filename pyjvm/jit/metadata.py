@@ -6,7 +6,7 @@ deoptimization.pyx and links.pyx read them.
     site: count, then (method, bci) for each frame, innermost first
     exit: is_hoisted, then a count and the items of each of
           frames  (method, step), outermost first
-          objects (class, length or -1, locks)
+          objects (class, length or -1 or BOX_LENGTH, locks)
           moves   (width, frame or object, slot or offset, source)
     gate: slot, count, then the index of each fact that it waits for; -1 follows the last
 A move's source is an index into the values that the code passes, or ~index of an object.
@@ -16,7 +16,7 @@ import struct
 from collections.abc import Iterator
 from itertools import chain
 
-from pyjvm.jit.ir import WHOLE_ARRAY, Node, Site, State
+from pyjvm.jit.ir import BOX_LENGTH, WHOLE_ARRAY, Node, Site, State
 from pyjvm.jit.knowledge import ARRAY_DATA
 from pyjvm.jit.operations import NUMBER, STORAGE_SIZES, VIRTUAL
 from pyjvm.jit.request import Fact, Facts
@@ -32,6 +32,9 @@ def _destinations(state: State) -> Iterator[tuple[int, int, int]]:
     for index, removed in enumerate(state.objects):
         if removed.places == (WHOLE_ARRAY,):
             yield Limit.ELEMENTS, index, 0
+            continue
+        if removed.length == BOX_LENGTH:
+            yield Limit.BOXED, index, 0
             continue
         for storage, at in removed.places:
             size = STORAGE_SIZES[storage]

@@ -166,6 +166,7 @@ STRING_UNIT = _define(Op("string_unit", "I", "STRING_UNIT({0}, {1}, {2})", Effec
 HANDLE_TARGET = _define(Op("handle_target", "M", "handle_target(t, {0})", Effect.READ))
 MEMBER_TARGET = _define(Op("member_target", "M", "hidden_word({0})", Effect.READ))
 DOWNCALL_TARGET = _define(Op("downcall_target", "M", "downcall_target(t, {0})", Effect.READ))
+BOXED = _define(Op("boxed", "L", "{0}", Effect.PURE))  # of the class k, and holds its second input
 HEADER_HASH = _define(Op("header_hash", "I", "header_hash({0})", Effect.READ))
 PENDING = _define(Op("pending", "L", "t->pending", Effect.READ))
 SET_PENDING = _define(Op("set_pending", "", "t->pending = {0}", Effect.BARRIER))

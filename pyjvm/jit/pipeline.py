@@ -8,12 +8,15 @@ from pyjvm.jit.base_pointers import keep_base_pointers
 from pyjvm.jit.frontend.inlining import C2_LEVEL
 from pyjvm.jit.frontend.translation import build_graph
 from pyjvm.jit.ir import Graph
+from pyjvm.jit.passes.carrying import carry_fields
+from pyjvm.jit.passes.casts import strengthen_casts
 from pyjvm.jit.passes.counted_loops import optimize_counted_loops
 from pyjvm.jit.passes.dead_code import remove_dead_code
 from pyjvm.jit.passes.escape import replace_allocations
 from pyjvm.jit.passes.hoisting import hoist_invariants
 from pyjvm.jit.passes.redundancy import remove_redundancy
 from pyjvm.jit.passes.stack_allocation import allocate_on_stack
+from pyjvm.jit.passes.unboxing import remove_boxes
 from pyjvm.jit.request import Facts, RefusedError, Request
 
 Pass = Callable[[Graph, Facts], None]
@@ -35,9 +38,12 @@ def run_extra_pass(graph: Graph, facts: Facts) -> None:
 
 
 PASSES: dict[str, Pass] = {
+    "casts": strengthen_casts,
     "redundancy": remove_redundancy,
     "escape": replace_allocations,
+    "unboxing": remove_boxes,
     "hoisting": hoist_invariants,
+    "carrying": carry_fields,
     "counted_loops": optimize_counted_loops,
     "extra": run_extra_pass,
     "dead_code": remove_dead_code,
@@ -45,12 +51,12 @@ PASSES: dict[str, Pass] = {
 }
 C1 = ["redundancy", "extra", "dead_code"]
 C2 = [
-    *["redundancy", "escape", "redundancy", "hoisting", "counted_loops", "redundancy"],
-    *["extra", "dead_code", "stack_allocation"],
+    *["casts", "redundancy", "escape", "redundancy", "unboxing", "hoisting", "carrying"],
+    *["counted_loops", "redundancy", "extra", "dead_code", "stack_allocation"],
 ]
 SWITCHES = {
-    "DoEscapeAnalysis": ["escape", "stack_allocation"],
-    "EliminateAllocations": ["escape"],
+    "DoEscapeAnalysis": ["escape", "unboxing", "stack_allocation"],
+    "EliminateAllocations": ["escape", "unboxing"],
     "UseStackAllocation": ["stack_allocation"],
 }
 

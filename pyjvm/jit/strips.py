@@ -41,15 +41,19 @@ def _start_strips(loop: Loop) -> Block:
     return outer
 
 
+def remove_polls(loop: Loop) -> None:
+    """Something else must see to it that the thread polls soon enough."""
+    for block in loop.blocks:
+        block.nodes = [node for node in block.nodes if node.op is not ops.POLL]
+
+
 def poll_between_strips(graph: Graph, loop: Loop, counter: Node, stride: int) -> None:
     """The header must end by comparing `counter`, a long in the range of an int, with a limit."""
     header, poll = loop.header, _poll_at_header(loop)
     # The header runs once more for each strip.
     if not poll or any(node.op.effect in _EFFECTS for node in header.nodes):
         return
-    for block in loop.blocks:
-        block.nodes = [node for node in block.nodes if node.op is not ops.POLL]
-
+    remove_polls(loop)
     outer, branch = _start_strips(loop), header.nodes[-1]
     operands = branch.inputs[0].inputs
     limit = operands[operands[0] is counter]

@@ -29,6 +29,8 @@ GCC_FLAGS = [
     # These take a fifth of gcc's time, and find little that the IR's passes have left.
     *["-fno-ipa-cp", "-fno-ipa-sra", "-fno-ipa-modref", "-fno-tree-pta", "-fno-gcse", "-fno-dse"],
     *["-fno-rerun-cse-after-loop", "-fno-schedule-insns2", "-ftrack-macro-expansion=0"],
+    # It would put scalar minima and maxima in vector registers, which are slower for that.
+    *["-mno-stv"] * (platform.machine() == "x86_64"),
     "--param=ggc-min-heapsize=200000",
 ]
 

@@ -1,32 +1,40 @@
 """Deoptimisation and OSR. jit/metadata.py describes the words of an exit."""
 
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memset, strcmp
 
-from tiering_protocol cimport LIMIT_ELEMENTS, LIMIT_FRAME_SLOT, LIMIT_REFERENCE, LIMIT_STEP_BITS
+from tiering_protocol cimport (
+    LIMIT_BOXED, LIMIT_ELEMENTS, LIMIT_FRAME_SLOT, LIMIT_REFERENCE, LIMIT_STEP_BITS,
+)
 
 from pyjvm.heap.layout cimport (
-    SHAPE_REFERENCE_ARRAY, Object, Shape, array_data, array_length, expand, field_address, shape_of,
+    SHAPE_REFERENCE_ARRAY, Object, Shape, array_data, array_length, expand, field_address,
+    load_element, shape_of,
 )
 from pyjvm.interpreter.entries cimport code_of
 from pyjvm.interpreter.loop cimport run_frames
 from pyjvm.runtime.allocation cimport new_array, new_instance
 from pyjvm.runtime.arrays cimport copy_references
+from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.exceptions cimport take_pending
 from pyjvm.runtime.frames cimport own_frame, pop_anchor, push_compiled_anchor
+from pyjvm.runtime.members cimport field_named, static_named
 from pyjvm.runtime.model cimport (
     Anchor, Class, Code, FrameHeader, Instruction, Method, header_of, store_reference,
 )
 from pyjvm.runtime.monitors cimport monitor_enter
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.stacks cimport alloca
-from pyjvm.system.types cimport i32
+from pyjvm.system.types cimport i32, i64
 from pyjvm.tiering.links cimport advance_links
 from pyjvm.tiering.policy cimport note_closed_gate, note_deoptimization, note_failed_hoisting
 from pyjvm.tiering.probes cimport method_fingerprint
 from pyjvm.tiering.state cimport Replacement, words_of
 
 cdef enum:
+    BOX_LENGTH = -2  # as in jit/ir.py
+    LEAST_CACHED = -128  # this and the next: JLS 5.1.7
+    CACHED_LONGS = 256
     SPARE_STACK_SLACK = 4 << 10  # as above any frame_limit, for the arguments of a call
 
 ctypedef u64 (*OsrEntry)(Thread* thread, Value* slots) noexcept nogil
@@ -73,28 +81,61 @@ cdef Exit read_exit(const Unit* unit, u32 offset) noexcept nogil:
     return exit
 
 
-cdef Object* make_object(Thread* thread, Class* cls, i32 length) noexcept nogil:
+cdef Object* make_box(Thread* thread, Class* cls, u64 bits) noexcept nogil:
+    """As `valueOf`, which there may be no stack to call. That has set up any cache it needed."""
+    cdef bint is_long = strcmp(cls.name, "java/lang/Long") == 0
+    cdef u64 index = (<i64>bits if is_long else <i64><i32>bits) - <i64>LEAST_CACHED
+    cdef const char* holder = "java/lang/Long$LongCache"
+    cdef Object* made
+    if not is_long:
+        holder = "java/lang/Integer$IntegerCache"
+    if index < CACHED_LONGS or not is_long:
+        made = <Object*>expand((<u32*>static_named(boot_class(thread, holder), "cache"))[0])
+        if index < <u64>array_length(made):
+            return load_element(made, index)
+    made = new_instance(thread, cls)
+    if made:
+        memcpy(field_named(made, "value"), &bits, sizeof(i64) if is_long else sizeof(i32))
+    return made
+
+
+cdef u64 number_in_box(const Exit* exit, const u64* passed, int index) noexcept nogil:
+    cdef int i
+    for i in range(exit.move_count):
+        if exit.moves[i].width == LIMIT_BOXED and exit.moves[i].holder == index:
+            return passed[exit.moves[i].source]
+    return 0
+
+
+cdef Object* make_object(
+    Thread* thread, const Exit* exit, const u64* passed, int index
+) noexcept nogil:
     """The heap reports that it is full while it has a little to spare, so a second try may work."""
+    cdef Class* cls = <Class*>expand(exit.links[exit.objects[index].cls])
+    cdef i32 length = exit.objects[index].length
     cdef Object* made = NULL
     cdef int _
     for _ in range(2):
         if made == NULL and not thread.unwinding:
             thread.pending = NULL
-            made = new_instance(thread, cls) if length < 0 else new_array(thread, cls, length)
+            if length == BOX_LENGTH:
+                made = make_box(thread, cls, number_in_box(exit, passed, index))
+            else:
+                made = new_instance(thread, cls) if length < 0 else new_array(thread, cls, length)
     return made
 
 
-cdef bint make_objects(Thread* thread, const Exit* exit, Object** objects) noexcept nogil:
+cdef bint make_objects(
+    Thread* thread, const Exit* exit, const u64* passed, Object** objects
+) noexcept nogil:
     cdef Object* thrown = take_pending(thread)
-    cdef const ExitObject* removed
     cdef int i, _
     for i in range(exit.object_count):
-        removed = &exit.objects[i]
-        objects[i] = make_object(thread, <Class*>expand(exit.links[removed.cls]), removed.length)
+        objects[i] = make_object(thread, exit, passed, i)
         if objects[i] == NULL:
             thread.pending = thread.pending if thread.pending else thrown
             return False
-        for _ in range(removed.locks):
+        for _ in range(exit.objects[i].locks):
             monitor_enter(thread, objects[i])
     thread.pending = thrown
     return True
@@ -157,7 +198,7 @@ cdef void move_values(
             copy_elements(thread, objects[move.holder], <Object*>bits)
         elif move.width == LIMIT_REFERENCE:
             store_reference(thread, objects[move.holder], move.position, <Object*>bits)
-        else:
+        elif move.width != LIMIT_BOXED:
             memcpy(field_address(objects[move.holder], move.position), &bits, move.width)
 
 
@@ -210,7 +251,7 @@ cdef public u64 deoptimize(
         unit.deoptimizations += 1
     if exit.is_hoisted:
         note_failed_hoisting(thread.vm, unit, loop_of(&exit))
-    if make_objects(thread, &exit, objects):
+    if make_objects(thread, &exit, passed, objects):
         result = run_exit(
             thread, &exit, passed, objects,
             <Replacement*>thread.tiering if unit.variant.osr_step else NULL,

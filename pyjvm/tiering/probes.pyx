@@ -12,8 +12,9 @@ from tiering_protocol cimport (
     FIELD_TRAIT_VOLATILE, LIMIT_GUESS, LIMIT_NAME_SHIFT, LIMIT_STEP_BITS, LIMIT_TRAIT_SHIFT,
     LIMIT_TRUSTED_BIT, PROBE_APPENDIX, PROBE_BOOLEAN_ARRAY, PROBE_BREADTH, PROBE_CALLEE,
     PROBE_CATCH_CLASS, PROBE_CLASS_FINGERPRINT, PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_FIELD,
-    PROBE_GETTER_FIELD, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT, PROBE_OPERAND, PROBE_RECEIVER,
-    PROBE_STATIC_VALUE, PROBE_SUBTYPE, PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE,
+    PROBE_GETTER_FIELD, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT, PROBE_OPERAND, PROBE_OWNER,
+    PROBE_RECEIVER, PROBE_STATIC_VALUE, PROBE_SUBTYPE, PROBE_TARGET, PROBE_TRUSTED_NUMBER,
+    PROBE_TRUSTED_REFERENCE,
 )
 
 from pyjvm.cache.store cimport extend_key
@@ -212,6 +213,8 @@ cdef bint ask_method(int probe, Method* method, u64 argument, u64* answer) noexc
     cdef bint has_code = load_pointer(&method.code) != NULL
     if probe == PROBE_METHOD_FINGERPRINT:
         answer[0] = method_fingerprint(method)
+    elif probe == PROBE_OWNER:
+        answer[0] = method.owner.id
     elif probe == PROBE_TARGET:
         answer[0] = <u64>known_target(method, argument)
     elif probe == PROBE_GETTER_FIELD:

@@ -25,6 +25,7 @@ class Probe(IntEnum):
     CATCH_CLASS = auto()  # the argument is a handler
     GETTER_FIELD = auto()  # the place of the field that the method returns
     BOOLEAN_ARRAY = auto()  # that class, whatever the method
+    OWNER = auto()  # the class that declares it
     TARGET = auto()  # the method selected by the class that is the argument
     # Of a class.
     CLASS_FINGERPRINT = auto()
@@ -115,6 +116,7 @@ class Limit(IntEnum):
     FRAME_SLOT = 0  # as the width of a move in an exit's words
     REFERENCE = 3  # likewise
     ELEMENTS = 5  # likewise: all those of an array on the stack
+    BOXED = 6  # likewise: the number in an Integer or a Long
 
 
 # Each field is (C type, name); the records have no padding.

@@ -18,7 +18,8 @@ from tiering_protocol cimport (
     PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_DEPTH, PROBE_ELEMENT_SHIFT, PROBE_ENTRY_POINT,
     PROBE_FAILURE, PROBE_FIELD, PROBE_GETTER_FIELD, PROBE_INSTANCE_SIZE, PROBE_INTRINSIC,
     PROBE_INVOCATIONS, PROBE_IS_PRINTED, PROBE_IS_VIRTUAL, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT,
-    PROBE_METHOD_TRAITS, PROBE_NAME, PROBE_OPERAND, PROBE_OPTIONS, PROBE_PARAMETER_TYPES,
+    PROBE_METHOD_TRAITS, PROBE_NAME, PROBE_OPERAND, PROBE_OPTIONS, PROBE_OWNER,
+    PROBE_PARAMETER_TYPES,
     PROBE_PROFILE, PROBE_PROFILE_SHARE, PROBE_REGISTER_CODE, PROBE_RESULT_TYPE, PROBE_STATIC_VALUE,
     PROBE_STRING_FIELD, PROBE_SUBTYPE, PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE,
     Observation, RequestHeader,
@@ -161,6 +162,8 @@ cdef void add_method(Snapshot* snapshot, u64 symbol, bint is_called_often) noexc
     if is_new(&snapshot.methods, method):
         observe(snapshot, PROBE_METHOD_FINGERPRINT, symbol, 0)
         observe(snapshot, PROBE_GETTER_FIELD, symbol, 0)
+        if method.owner.loader.object == NULL and strcmp(method.name, "valueOf") == 0:
+            add_class(snapshot, observe(snapshot, PROBE_OWNER, symbol, 0))
         if intrinsic_of(method) >= 0:
             note(snapshot, PROBE_INTRINSIC, symbol, 0, intrinsic_of(method))
         note(

@@ -8,8 +8,15 @@ from pyjvm.jit import operations as ops
 from pyjvm.jit.frontend.accesses import constant
 from pyjvm.jit.frontend.builder import Path
 from pyjvm.jit.frontend.callers import known_caller
-from pyjvm.jit.frontend.inlining import body_to_inline, calls_through, is_worth_guessing
+from pyjvm.jit.frontend.flow import Flow
+from pyjvm.jit.frontend.inlining import (
+    base_cases_to_inline,
+    body_to_inline,
+    calls_through,
+    is_worth_guessing,
+)
 from pyjvm.jit.frontend.intrinsics import PREFERS_BYTECODE, fast_path_test, translate_intrinsic
+from pyjvm.jit.frontend.register_code import members
 from pyjvm.jit.frontend.scope import Scope
 from pyjvm.jit.ir import FALSE, NULL, Node, linked
 from pyjvm.jit.operations import OPS, Op
@@ -22,6 +29,7 @@ RESULT = -1  # the slot in which a path carries a call's result
 RARELY, EVEN, NEARLY_ALL, ALL = 2, 50, 98, 100  # in percent
 LEAST_GUESSED_PERCENT = 12
 GUESS_SIZE = 4  # what a test of the receiver adds to a unit, in steps
+BOXERS = ("java/lang/Integer::valueOf", "java/lang/Long::valueOf")
 IDENTITY_HASHES = ("java/lang/Object::hashCode", "java/lang/System::identityHashCode")
 REACHABILITY_FENCE = "java/lang/ref/Reference::reachabilityFence"
 # Closing a shared arena waits only for accesses under way, so each must read its state anew.
@@ -195,10 +203,37 @@ class Call:
             return _giving(path, self.builder.add(path, ops.OWNER_MIRROR, linked("M", caller)))
         if self.facts.name(method) == SESSION_CHECK:
             self.builder.add(path, ops.FENCE)
-        if not (flow := body_to_inline(self.scope, method, self.calls)):
-            if method == ROOT and not self.facts.request.osr_step:
-                return self._emit(path, ops.RECURSE)
-            return self._emit(path, ops.CALL, linked("M", method))
+        if self.facts.name(method) in BOXERS and self.arguments[0].type != "L":
+            return self._boxed(path, method)
+        return self._inlined_or_called(path, method)
+
+    def _boxed(self, path: Path, method: int) -> list[Path]:
+        cls = self.facts.bind_class(Probe.OWNER, method)
+        returns = self._inlined_or_called(path, method)
+        if not returns:
+            return []
+        # One node for all of them, so that a box from the cache and a new one count as the same.
+        live, site = members(self.scope.code.live_across(self.scope.index)), self.scope.site()
+        path = self.builder.join(returns, (RESULT, *live), site)
+        box = Node(ops.BOXED, "L", [path.slots[RESULT], *self.arguments], cls, site=site)
+        return _giving(path, self.builder.append(path, box))
+
+    def _inlined_or_called(self, path: Path, method: int) -> list[Path]:
+        if flow := body_to_inline(self.scope, method, self.calls, self.arguments):
+            return self._inlined(path, method, flow)[0]
+        returns: list[Path] = []
+        if flow := base_cases_to_inline(self.scope, method, self.calls):
+            returns, rest = self._inlined(path, method, flow)
+            if not rest:
+                return returns
+            live = members(self.scope.code.live[self.scope.index])
+            path = self.builder.join(rest, live, self.scope.site())
+        if method == ROOT and not self.facts.request.osr_step:
+            return returns + self._emit(path, ops.RECURSE)
+        return returns + self._emit(path, ops.CALL, linked("M", method))
+
+    def _inlined(self, path: Path, method: int, flow: Flow) -> tuple[list[Path], list[Path]]:
+        """The paths that return, and those that come to a block which the flow leaves out."""
         slots, state = path.slots, path.state
         callee = Scope(self.builder, method, flow, self.calls, self.scope, slots)
         path.slots = dict(enumerate(self.arguments))
@@ -207,7 +242,10 @@ class Call:
             returned.slots = slots | {RESULT: returned.slots[RESULT]}
             # A state from inside the callee is larger than a new one.
             returned.state = state if returned.state is state else None
-        return callee.returns
+        rest = [left for paths in callee.arrivals.values() for left in paths]
+        for left in rest:
+            left.slots, left.state = dict(slots), state
+        return callee.returns, rest
 
     def _emit(self, path: Path, op: Op, *target: Node) -> list[Path]:
         scope = self.scope

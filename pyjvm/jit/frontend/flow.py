@@ -5,9 +5,11 @@ left of that turn is then translated apart from the later turns, so that each lo
 """
 
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 
-from pyjvm.jit.frontend.register_code import MODE_LEADER, RegisterCode
+from pyjvm.jit.frontend.register_code import MODE_LEADER, RegisterCode, Step
+from pyjvm.opcodes.model import Kind
 
 # A block's first step, and the split loops around it that were entered by their headers.
 Place = tuple[int, tuple[int, ...]]
@@ -20,6 +22,14 @@ def _loop_ends(code: RegisterCode) -> dict[int, int]:
     for header in sorted(ends, reverse=True):
         ends[header] = max(end for other, end in ends.items() if header <= other <= ends[header])
     return ends
+
+
+def _is_quiet(step: Step) -> bool:
+    """Whether it could as well be done twice."""
+    row = step.row
+    if row.kind is Kind.COMPUTE:
+        return row.name in ("enter", "checkcast") or bool(row.gives and not row.attempt)
+    return row.name != "loop"
 
 
 class Flow:
@@ -72,12 +82,32 @@ class Flow:
     @cached_property
     def size(self) -> int:
         """How many steps have run, not counting moves."""
+        return self._count_steps()
+
+    def _count_steps(self) -> int:
         steps = self.code.steps
         return sum(
             not steps[index].row.name.startswith(("move", "goto", "return", "enter"))
             for first, _ in self.order
             for index in self.steps_from(first)
         )
+
+    @cached_property
+    def base_cases(self) -> "Flow | None":
+        """The part that leads from the entry to a return without doing anything, if any does."""
+        quiet: dict[Place, None] = {}
+        for place in reversed(self.order):
+            block = self.steps_from(place[0])
+            is_quiet = all(self.is_reached(i) and _is_quiet(self.code.steps[i]) for i in block)
+            targets = [self.follow(place, target) for target in self.code.successors[block[-1]]]
+            if is_quiet and place not in self.loops and (not targets or quiet.keys() & targets):
+                quiet[place] = None
+        if self.entry not in quiet:
+            return None
+        part = copy(self)
+        part.order = list(reversed(quiet))
+        part.size = part._count_steps()
+        return part
 
     def _successors(self, place: Place) -> Iterator[Place]:
         code, block = self.code, self.steps_from(place[0])

@@ -3,6 +3,8 @@
 from pyjvm.jit.frontend.builder import Builder
 from pyjvm.jit.frontend.flow import Flow
 from pyjvm.jit.frontend.scope import Scope
+from pyjvm.jit.ir import Node
+from pyjvm.jit.operations import NEW
 from pyjvm.jit.request import ROOT, Facts
 from pyjvm.tiering.protocol import Limit, Probe
 
@@ -13,6 +15,7 @@ NEVER = MARK_DONT_INLINE | MARK_CHANGES_CURRENT_THREAD
 ALWAYS = MARK_FORCE_INLINE | MARK_LAMBDA_FORM
 
 TRIVIAL_SIZE = 6
+SMALL_SIZE = 14  # for a callee that would make a new object escape, such as an iterator
 WARM_SIZE = 25
 HOT_SIZE = 110
 # The C compiler's time grows with these.
@@ -21,6 +24,8 @@ FORCED_UNIT_SIZE = 1200
 CHOSEN_SHARE = 0.6  # of a full unit: the rest is for the root and for trivial callees
 TIE_BREAK = 1e-9
 RECURSIVE_UNIT_SIZE = 100
+BASE_CASES_SIZE = 12
+RECURSIVE = "recursive"
 MAX_DEPTH = 24
 # Calls for each of the root's. This many turns of its loops count as one more call of it.
 WARM_SHARE, HOT_SHARE, TURNS_PER_CALL = 0.02, 0.2, 30
@@ -49,7 +54,7 @@ def _size_limit(scope: Scope, calls: float) -> int:
     return HOT_SIZE if share >= HOT_SHARE else WARM_SIZE if share >= WARM_SHARE else TRIVIAL_SIZE
 
 
-def _objection(scope: Scope, method: int, calls: float) -> str:
+def _objection(scope: Scope, method: int, calls: float, cheap_size: int = TRIVIAL_SIZE) -> str:
     builder = scope.builder
     marks = scope.facts.advice(Probe.METHOD_TRAITS, method) >> Limit.MARKS_SHIFT
     active = [frame.method for frame in scope.outer_state.frames] + [scope.method]
@@ -59,9 +64,9 @@ def _objection(scope: Scope, method: int, calls: float) -> str:
         return "too deep"
     if not (flow := builder.flow_of(method)):
         return "native, large or cold"
-    total, is_cheap = builder.size + flow.size, marks & ALWAYS or flow.size <= TRIVIAL_SIZE
+    total, is_cheap = builder.size + flow.size, marks & ALWAYS or flow.size <= cheap_size
     if method in active and (active.count(method) > 1 or total > RECURSIVE_UNIT_SIZE):
-        return "recursive"
+        return RECURSIVE
     if not is_cheap:
         if flow.size > _size_limit(scope, calls) or calls / flow.size < builder.least_benefit:
             return "too large for its count"
@@ -78,6 +83,16 @@ def is_worth_guessing(scope: Scope, calls: float) -> bool:
     return _share(scope.facts, calls) >= GUESSED_SHARE and scope.builder.size < UNIT_SIZE
 
 
+def base_cases_to_inline(scope: Scope, method: int, calls: float) -> Flow | None:
+    """Most calls in a tree of them end at once, so a recursive call is preceded by those tests."""
+    if _objection(scope, method, 0) != RECURSIVE or _share(scope.facts, calls) < WARM_SHARE:
+        return None
+    flow = scope.builder.flow_of(method)
+    part = flow.base_cases if flow else None
+    has_room = scope.builder.size < UNIT_SIZE
+    return part if part and has_room and part.size <= BASE_CASES_SIZE else None
+
+
 def least_benefit(builder: Builder) -> float:
     """What a call must be worth for the best to fit, when first come, first served has not done."""
     benefit, room = 0.0, UNIT_SIZE * CHOSEN_SHARE
@@ -87,9 +102,10 @@ def least_benefit(builder: Builder) -> float:
     return benefit
 
 
-def body_to_inline(scope: Scope, method: int, calls: float) -> Flow | None:
+def body_to_inline(scope: Scope, method: int, calls: float, arguments: list[Node]) -> Flow | None:
     """The callee's code, if it is worth having here."""
-    objection = _objection(scope, method, calls)
+    may_save_object = scope.facts.request.level >= C2_LEVEL and any(v.op is NEW for v in arguments)
+    objection = _objection(scope, method, calls, SMALL_SIZE if may_save_object else TRIVIAL_SIZE)
     verdict = f"not inlined: {objection}" if objection else "inlined"
     scope.facts.remark(
         "PrintInlining", scope.site().frames, f"{scope.facts.name(method)} {verdict}"

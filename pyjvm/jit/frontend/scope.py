@@ -162,10 +162,8 @@ class Scope:
         else:
             self.arrivals.setdefault(place, []).append(path)
 
-    def enter(self, place: Place) -> Path | None:
-        """Start on a block, if anything leads there."""
-        if not (paths := self.arrivals.pop(place, None)):
-            return None
+    def enter(self, place: Place, paths: list[Path]) -> Path:
+        """Start on a block."""
         self.place, self.index = place, place[0]
         live, site = self.code.live[self.index], self.site()
         path = self.builder.join(paths, members(live), site)

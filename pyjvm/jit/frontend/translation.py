@@ -94,14 +94,34 @@ def _return(scope: Scope, path: Path, inputs: list[Node], receiver: Node | None)
         path.block.nodes.append(Node(ops.RETURN, "", inputs))
 
 
-def _call(scope: Scope, path: Path, step: Step, arguments: list[Node]) -> Path | None:
+def _decides(path: Path, step: Step) -> bool:
+    """Whether what the path brings makes the step's choice, or is itself a test."""
+    values = [path.slots[slot] for slot in step.sources]
+    if step.row.takes == "LL" and step.mode & MODE_CONSTANT and path.known.is_non_null(values[0]):
+        return True
+    return all(value.op is ops.NUMBER or value.op.is_condition for value in values)
+
+
+def _groups(scope: Scope, index: int, paths: list[Path]) -> list[list[Path]]:
+    """Which paths to merge before a step. Merging loses what each knows, as of a boolean result."""
+    step = scope.code.steps[index]
+    apart = []
+    if step.row.kind is Kind.RETURN and scope.caller:
+        apart = paths
+    elif step.row.kind in (Kind.BRANCH, Kind.SWITCH) and step.row.takes:
+        apart = [path for path in paths if _decides(path, step)]
+    rest = [path for path in paths if not any(path is other for other in apart)]
+    return [[path] for path in apart] + [rest] * bool(rest)
+
+
+def _call(scope: Scope, path: Path, step: Step, arguments: list[Node]) -> list[Path]:
     call = Call(scope, arguments, translate_body)
-    if not (returns := call.translate(path)):
-        return None
+    returns, following = call.translate(path), scope.index + 1
     for returned in returns:
         result = returned.slots.pop(RESULT)
         returned.slots[step.c] = result if call.type else NULL
-    return scope.builder.join(returns, members(scope.code.live[scope.index + 1]), scope.site())
+    live, site = members(scope.code.live[following]), scope.site()
+    return [scope.builder.join(group, live, site) for group in _groups(scope, following, returns)]
 
 
 def _compute(scope: Scope, path: Path, step: Step, inputs: list[Node]) -> Node:
@@ -129,8 +149,7 @@ def _compute(scope: Scope, path: Path, step: Step, inputs: list[Node]) -> Node:
     return scope.builder.add(path, OPS[row.name], *inputs)
 
 
-def _translate_block(scope: Scope, path: Path, published: Node | None) -> None:
-    block = scope.flow.steps_from(scope.index)
+def _translate_steps(scope: Scope, path: Path, block: range, published: Node | None) -> None:
     is_random = scope.facts.request.is_on("DeoptimizeRandom")
     for index in block:
         scope.index, step = index, scope.code.steps[index]
@@ -159,9 +178,11 @@ def _translate_block(scope: Scope, path: Path, published: Node | None) -> None:
             scope.builder.append(path, Node(ops.SET_PENDING, "", inputs, site=scope.site()))
             return scope.throw(path, inputs[0])
         elif row.name == "invoke":
-            if not (returned := _call(scope, path, step, inputs)):
+            if not (returns := _call(scope, path, step, inputs)):
                 return None
-            path = returned
+            path = returns.pop()
+            for other in returns:
+                _translate_steps(scope, other, range(index + 1, block.stop), published)
         elif index:
             result = _compute(scope, path, step, inputs)
             if row.gives:
@@ -176,8 +197,11 @@ def translate_body(scope: Scope, path: Path) -> None:
     scope.facts.translated.add(scope.method)
     scope.arrivals[scope.flow.entry] = [path]
     for place in scope.flow.order:
-        if start := scope.enter(place):
-            _translate_block(scope, start, published)
+        paths = scope.arrivals.pop(place, [])
+        is_header = paths and place in scope.flow.loops
+        for group in [paths] if is_header else _groups(scope, place[0], paths):
+            start = scope.enter(place, group)
+            _translate_steps(scope, start, scope.flow.steps_from(place[0]), published)
 
 
 def parameter_types(facts: Facts) -> str:

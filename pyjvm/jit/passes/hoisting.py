@@ -11,8 +11,10 @@ from pyjvm.jit.operations import Effect
 from pyjvm.jit.request import Facts
 
 
-def _tested_by(node: Node) -> list[Node]:
-    """The values whose safe use may depend on a test."""
+def tested_by(node: Node) -> list[Node]:
+    """The values whose safe use may depend on the node, if it is a test."""
+    if node.op not in (ops.GUARD, ops.BRANCH):
+        return []
     operands = node.inputs[0].inputs
     return operands if node.op is ops.GUARD else [v for v in operands if v.type == "L"]
 
@@ -42,8 +44,7 @@ def _hoist_from(loop: Loop) -> None:
                 varying.remove(node)
                 continue
             block.nodes.append(node)
-            if node.op in (ops.GUARD, ops.BRANCH):
-                unchecked.update(_tested_by(node))
+            unchecked.update(tested_by(node))
 
 
 def hoist_invariants(graph: Graph, _: Facts) -> None:

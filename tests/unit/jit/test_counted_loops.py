@@ -34,32 +34,20 @@ def test_a_loop_over_a_whole_array_needs_no_check():
           v2:J = i2l v1
           v3:J = ladd v2 -1J
           goto -> b1
-        b1 <- b0 b4:
-          v4:J = phi 0J v7
-          v5:J = ladd v4 16384J
-          v6:J = Math_min_JJ v5 v2
-          goto -> b2
-        b2 <- b1 b5:
-          v7:J = phi v4 v16
-          v8:I = l2i v7
-          v9:J = ladd v7 0J
-          v10:I = if_icmplt v8 v1
-          v11:I = if_lcmplt v7 v2
-          v12:I = if_lcmplt v7 v6
-          branch v12 -> b5 b3
-        b3 <- b2:
-          v13:I = if_lcmplt v7 v2
-          branch v13 -> b4 b6
-        b4 <- b3:
-          poll
+        b1 <- b0 b2:
+          v4:J = phi 0J v11
+          v5:I = l2i v4
+          v6:J = ladd v4 0J
+          v7:I = if_icmplt v5 v1
+          v8:I = if_lcmplt v4 v2
+          branch v8 -> b2 b3
+        b2 <- b1:
+          v9:I = below v5 v1
+          iastore v0 v6 7
+          v10:I = iadd v5 1
+          v11:J = ladd v4 1J
           goto -> b1
-        b5 <- b2:
-          v14:I = below v8 v1
-          iastore v0 v9 7
-          v15:I = iadd v8 1
-          v16:J = ladd v7 1J
-          goto -> b2
-        b6 <- b3:
+        b3 <- b1:
           return
         """,
     )
@@ -100,34 +88,22 @@ def test_an_offset_index_is_checked_once_ahead():
           v5:I = spans -1J v4 10J
           guard[1] v5 {0@1 0=v0 1=v1; hoisted}
           goto -> b1
-        b1 <- b0 b4:
-          v6:J = phi 0J v9
-          v7:J = ladd v6 16384J
-          v8:J = Math_min_JJ v7 v2
-          goto -> b2
-        b2 <- b1 b5:
-          v9:J = phi v6 v20
-          v10:I = l2i v9
-          v11:J = ladd v9 0J
-          v12:J = ladd v9 -1J
-          v13:I = if_icmplt v10 v1
-          v14:I = if_lcmplt v9 v2
-          v15:I = if_lcmplt v9 v8
-          branch v15 -> b5 b3
-        b3 <- b2:
-          v16:I = if_lcmplt v9 v2
-          branch v16 -> b4 b6
-        b4 <- b3:
-          poll
+        b1 <- b0 b2:
+          v6:J = phi 0J v15
+          v7:I = l2i v6
+          v8:J = ladd v6 0J
+          v9:J = ladd v6 -1J
+          v10:I = if_icmplt v7 v1
+          v11:I = if_lcmplt v6 v2
+          branch v11 -> b2 b3
+        b2 <- b1:
+          v12:I = iadd v7 -1
+          v13:I = below v12 10
+          iastore v0 v9 7
+          v14:I = iadd v7 1
+          v15:J = ladd v6 1J
           goto -> b1
-        b5 <- b2:
-          v17:I = iadd v10 -1
-          v18:I = below v17 10
-          iastore v0 v12 7
-          v19:I = iadd v10 1
-          v20:J = ladd v9 1J
-          goto -> b2
-        b6 <- b3:
+        b3 <- b1:
           return
         """,
     )
@@ -213,6 +189,59 @@ def test_a_counter_that_moves_away_from_its_limit_is_left_alone():
           putstatic_I[1] v2
           v4:I = iadd v2 -1
           poll
+          goto -> b1
+        b3 <- b1:
+          return
+        """,
+    )
+
+
+def test_an_iterator_counts_up_to_its_end():
+    assert_becomes(
+        "counted_loops",
+        """
+        b0:
+          v0:L = parameter
+          v1:I = parameter[1]
+          loop_entry {0@1 0=v0 1=v1}
+          goto -> b1
+        b1 <- b0 b2:
+          v2:I = phi 0 v5
+          v3:I = if_icmpeq v2 v1
+          branch v3 -> b3 b2
+        b2 <- b1:
+          v4:I = below v2 v1
+          guard[1] v4 {0@2 2=v2}
+          iastore v0 v2 7
+          v5:I = iadd v2 1
+          poll
+          goto -> b1
+        b3 <- b1:
+          return
+        """,
+        """
+        b0:
+          v0:L = parameter
+          v1:I = parameter[1]
+          loop_entry {0@1 0=v0 1=v1}
+          v2:I = if_icmplt v1 0
+          guard v2 {0@1 0=v0 1=v1; hoisted}
+          v3:J = i2l v1
+          v4:J = ladd v3 -1J
+          goto -> b1
+        b1 <- b0 b2:
+          v5:J = phi 0J v13
+          v6:I = l2i v5
+          v7:J = ladd v5 0J
+          v8:I = if_icmpeq v6 v1
+          v9:I = if_icmplt v6 v1
+          v10:I = if_lcmplt v5 v3
+          branch v10 -> b2 b3
+        b2 <- b1:
+          v11:I = below v6 v1
+          iastore v0 v7 7
+          v12:I = iadd v6 1
+          v13:J = ladd v5 1J
           goto -> b1
         b3 <- b1:
           return
