@@ -3,6 +3,8 @@
 import re
 import zipfile
 
+import pytest
+
 from tests.support.folders import ROOT
 from tests.support.reference import reference_tool
 from tests.support.vms import Command
@@ -20,9 +22,10 @@ def events(result):
     return [set(re.findall(r"\w+", line)) for line in re.findall(r".*Life::play.*", result.stdout)]
 
 
-def test_jar_holds_the_compiled_source(tmp_path):
-    Command((reference_tool("javac"),))("-d", tmp_path, JAR.with_name("Life.java")).checked()
-    with zipfile.ZipFile(JAR) as jar:
+@pytest.mark.parametrize("name", ["Life", "Tour"])
+def test_jar_holds_the_compiled_source(tmp_path, name):
+    Command((reference_tool("javac"),))("-d", tmp_path, JAR.with_name(f"{name}.java")).checked()
+    with zipfile.ZipFile(JAR.with_stem(name.lower())) as jar:
         packed = {name: jar.read(name) for name in jar.namelist() if name.endswith(".class")}
     assert packed == {file.name: file.read_bytes() for file in tmp_path.iterdir()}
 
