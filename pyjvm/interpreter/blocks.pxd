@@ -31,6 +31,8 @@ cdef struct Translation:
     i32 outgoing_slots
     bint narrow_results
     bint has_subroutines
+    bint has_lock_bytecodes
+    bint lists_locks  # see structured_locking
 
 cdef extern void find_targets(Translation* translation) noexcept nogil
 # Notes that the block at `bci` can be reached with the stack as it is now.

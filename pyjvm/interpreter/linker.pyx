@@ -12,6 +12,7 @@ from pyjvm.interpreter.call_sites cimport link_call
 from pyjvm.interpreter.entries cimport bytecode_of, step_of
 from pyjvm.interpreter.loop cimport assign_handler
 from pyjvm.interpreter.register_code cimport Step
+from pyjvm.interpreter.structured_locking cimport has_lock_duty
 from pyjvm.runtime.classes cimport array_class_of
 from pyjvm.runtime.dynamic cimport resolve_constant
 from pyjvm.runtime.exceptions cimport throw_new
@@ -119,7 +120,7 @@ cdef void link_operand(Thread* thread, Code* code, Instruction* pc) noexcept nog
 
 
 cdef public void link_instruction(Thread* thread, Code* code, Instruction* pc) noexcept nogil:
-    if OPERATIONS[step_of(code, pc).op].link == LINK_NONE:
-        mark_reached(code, pc)
-    else:
+    if OPERATIONS[step_of(code, pc).op].link != LINK_NONE:
         link_operand(thread, code, pc)
+    elif not has_lock_duty(step_of(code, pc)):
+        mark_reached(code, pc)

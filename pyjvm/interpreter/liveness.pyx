@@ -7,15 +7,13 @@ then holds one.
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memset, strlen
 
-from operation_table cimport (
-    KIND_BRANCH, KIND_RETURN, KIND_SWITCH, OPERATIONS, OP_athrow, OP_goto, OP_invoke, OP_loop,
-    OperationInfo,
-)
+from operation_table cimport OPERATIONS, OP_invoke, OperationInfo
 
 from pyjvm.interpreter.entries cimport index_of, source_of, step_of
 from pyjvm.interpreter.register_code cimport (
-    MODE_CONSTANT, Handler, RegisterCode, Step, covers, handlers_of, switch_table,
+    MODE_CONSTANT, Handler, RegisterCode, Step, covers, handlers_of,
 )
+from pyjvm.interpreter.successors cimport successor_count, successor_of
 from pyjvm.runtime.model cimport Code, header_of
 from pyjvm.system.memory cimport allocate, arena_allocate
 from pyjvm.system.types cimport i32, u32, u64
@@ -43,20 +41,9 @@ cdef inline void merge(u64* live, Maps maps, size_t index) noexcept nogil:
 cdef void merge_successors(
     u64* live, Maps maps, const RegisterCode* source, u32 index
 ) noexcept nogil:
-    cdef const Step* step = &source.steps[index]
-    cdef int kind = OPERATIONS[step.op].kind
-    cdef const i32* table
     cdef i32 i
-    if kind == KIND_SWITCH:
-        table = switch_table(source, step)
-        for i in range(table[0] + 1):
-            merge(live, maps, index + table[1 + 2 * i])
-    elif kind == KIND_BRANCH:
-        merge(live, maps, step.c)
-        if step.op != OP_goto and step.op != OP_loop:
-            merge(live, maps, index + 1)
-    elif kind != KIND_RETURN and step.op != OP_athrow:
-        merge(live, maps, index + 1)
+    for i in range(successor_count(source, index)):
+        merge(live, maps, successor_of(source, index, i))
 
 
 cdef void apply_step(u64* live, const RegisterCode* source, const Step* step) noexcept nogil:

@@ -57,10 +57,10 @@ cdef extern from "register_code.gen.h" nogil:
         bint has_subroutines  # `ret` became a switch, so a slot's type may depend on the path
         Step steps[1]
 
-# The method must be verified. The caller frees the result. With `narrow_results`, a boolean,
-# byte, char or short result is cut to size, which compilers' output never needs.
+# The method must be verified. The caller frees the result. If it is untrusted, a boolean, byte,
+# char or short result is cut to size and locking is checked, which compilers' output never needs.
 cdef extern RegisterCode* translate(
-    const ClassFile* file, const MethodInfo* method, bint narrow_results
+    const ClassFile* file, const MethodInfo* method, bint is_untrusted
 ) noexcept nogil
 
 

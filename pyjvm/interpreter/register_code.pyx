@@ -1,16 +1,17 @@
 """Translates bytecode to register code, one bytecode at a time."""
 
+from libc.stdlib cimport free
 from libc.string cimport memset
 
 from bytecodes cimport (
     BC_ACONST_NULL, BC_ALOAD, BC_ALOAD_3, BC_ANEWARRAY, BC_ASTORE, BC_ASTORE_3, BC_ATHROW,
     BC_BIPUSH, BC_CHECKCAST, BC_DCMPG, BC_DCONST_0, BC_DUP, BC_DUP2_X2, BC_FCONST_0, BC_GETSTATIC,
-    BC_GOTO, BC_GOTO_W, BC_ICONST_0, BC_IF_ACMPNE, BC_IF_ICMPEQ, BC_IFEQ, BC_IFLE, BC_IFNONNULL,
-    BC_IFNULL, BC_IINC, BC_ILOAD, BC_ILOAD_0, BC_INSTANCEOF, BC_INVOKEDYNAMIC, BC_INVOKESTATIC,
+    BC_GOTO, BC_GOTO_W, BC_ICONST_0, BC_IFEQ, BC_IFLE, BC_IFNONNULL, BC_IFNULL, BC_IF_ACMPNE,
+    BC_IF_ICMPEQ, BC_IINC, BC_ILOAD, BC_ILOAD_0, BC_INSTANCEOF, BC_INVOKEDYNAMIC, BC_INVOKESTATIC,
     BC_INVOKEVIRTUAL, BC_IRETURN, BC_ISTORE, BC_ISTORE_0, BC_JSR, BC_JSR_W, BC_LCMP, BC_LCONST_0,
-    BC_LDC, BC_LDC2_W, BC_LOOKUPSWITCH, BC_MULTIANEWARRAY, BC_NEW, BC_NEWARRAY, BC_NOP, BC_POP,
-    BC_POP2, BC_PUTFIELD, BC_RET, BC_RETURN, BC_SIPUSH, BC_SWAP, BC_TABLESWITCH, BC_WIDE,
-    BYTECODES, instruction_length,
+    BC_LDC, BC_LDC2_W, BC_LOOKUPSWITCH, BC_MONITORENTER, BC_MONITOREXIT, BC_MULTIANEWARRAY, BC_NEW,
+    BC_NEWARRAY, BC_NOP, BC_POP, BC_POP2, BC_PUTFIELD, BC_RET, BC_RETURN, BC_SIPUSH, BC_SWAP,
+    BC_TABLESWITCH, BC_WIDE, BYTECODES, instruction_length,
 )
 from operation_table cimport (
     OPERATION_OF_BYTECODE, OP_athrow, OP_checkcast, OP_enter, OP_getstatic_Z, OP_i2b, OP_i2c,
@@ -33,6 +34,9 @@ from pyjvm.interpreter.step_writer cimport (
     IN_CONSTANT, Operand, StepWriter, duplicate_entries, entries_in, pop_operand, pop_to_local,
     pop_to_outgoing, push_operand, push_result, settle_stack, start_block, type_index,
     write_operation, write_step,
+)
+from pyjvm.interpreter.structured_locking cimport (
+    BEFORE_RETURN, BEFORE_THROW, LISTED, LockDuty, has_paired_locks,
 )
 from pyjvm.runtime.model cimport FrameHeader
 from pyjvm.system.memory cimport allocate
@@ -140,9 +144,23 @@ cdef void translate_invoke(Translation* translation, int bytecode, u32 index) no
         push_result(&translation.writer, slot_type(cursor + 1))
 
 
-cdef void write_lock_step(Translation* translation, int op) noexcept nogil:
-    push_operand(&translation.writer, c'L', translation.lock_slot, 0)
-    write_operation(&translation.writer, op, 0)
+cdef void write_lock_step(Translation* translation, int op, LockDuty duty) noexcept nogil:
+    cdef Step* step = write_operation(&translation.writer, op, 0)
+    if translation.lists_locks:
+        step.k = duty
+        step.mode |= MODE_LEADER  # which starts out unlinked
+
+
+cdef inline bint must_unlock(const Translation* translation) noexcept nogil:
+    return translation.lock_slot >= 0 or translation.lists_locks
+
+
+cdef void write_method_lock_step(Translation* translation, int op, LockDuty duty) noexcept nogil:
+    if translation.lock_slot >= 0:
+        push_operand(&translation.writer, c'L', translation.lock_slot, 0)
+    else:
+        push_constant(&translation.writer, c'L', 0)
+    write_lock_step(translation, op, duty)
 
 
 cdef void narrow_result(Translation* translation) noexcept nogil:
@@ -166,9 +184,11 @@ cdef void translate_return(Translation* translation, int bytecode) noexcept nogi
     cdef StepWriter* writer = &translation.writer
     if bytecode == BC_IRETURN and translation.narrow_results:
         narrow_result(translation)
+    if not translation.lists_locks:
+        writer.mode |= MODE_UNGUARDED
+    if must_unlock(translation):
+        write_method_lock_step(translation, OP_monitorexit, BEFORE_RETURN)
     writer.mode |= MODE_UNGUARDED
-    if translation.lock_slot >= 0:
-        write_lock_step(translation, OP_monitorexit)
     write_operation(
         writer, OP_return if bytecode == BC_RETURN else OP_return_I + bytecode - BC_IRETURN, 0
     )
@@ -264,6 +284,9 @@ cdef bint translate_bytecode(Translation* translation, u32 bci) noexcept nogil:
     elif BC_GOTO <= bytecode <= BC_RETURN or bytecode in (BC_GOTO_W, BC_JSR_W, BC_ATHROW):
         translate_exit(translation, bci)
         return False
+    elif bytecode == BC_MONITORENTER or bytecode == BC_MONITOREXIT:
+        translation.has_lock_bytecodes = True
+        write_lock_step(translation, OPERATION_OF_BYTECODE[bytecode], LISTED)
     elif bytecode != BC_NOP:
         write_operation(
             writer, OPERATION_OF_BYTECODE[bytecode], at[1] if bytecode == BC_NEWARRAY else 0
@@ -347,7 +370,7 @@ cdef void write_prologue(Translation* translation) noexcept nogil:
         else:
             push_operand(writer, c'L', 0, 0)
         pop_to_local(writer, translation.lock_slot)
-        write_lock_step(translation, OP_monitorenter)
+        write_method_lock_step(translation, OP_monitorenter, LISTED)
     writer.mode = 0
 
 
@@ -357,27 +380,37 @@ cdef void write_unlock_handler(Translation* translation) noexcept nogil:
     writer.mode = MODE_UNGUARDED
     start_block(writer)
     push_operand(writer, c'L', writer.temporaries, 0)
-    write_lock_step(translation, OP_monitorexit)
+    write_method_lock_step(translation, OP_monitorexit, BEFORE_THROW)
     write_operation(writer, OP_athrow, 0)
     writer.mode = 0
 
 
-cdef public RegisterCode* translate(
-    const ClassFile* file, const MethodInfo* method, bint narrow_results
-) noexcept nogil:
-    cdef Translation translation
+cdef RegisterCode* translate_method(Translation* translation) noexcept nogil:
     cdef i32 start = 0
-    memset(&translation, 0, sizeof(Translation))
-    translation.file = file
-    translation.method = method
-    translation.code = file_at(file, method.code.offset)
-    translation.narrow_results = narrow_results
-    lay_out_frame(&translation)
-    find_targets(&translation)
-    write_prologue(&translation)
+    lay_out_frame(translation)
+    find_targets(translation)
+    write_prologue(translation)
     while start >= 0:
-        translate_from(&translation, start)
-        start = waiting_block(&translation)
-    if translation.lock_slot >= 0:
-        write_unlock_handler(&translation)
-    return finish_translation(&translation)
+        translate_from(translation, start)
+        start = waiting_block(translation)
+    if must_unlock(translation):
+        write_unlock_handler(translation)
+    return finish_translation(translation)
+
+
+cdef public RegisterCode* translate(
+    const ClassFile* file, const MethodInfo* method, bint is_untrusted
+) noexcept nogil:
+    cdef Translation blank
+    memset(&blank, 0, sizeof(Translation))
+    blank.file = file
+    blank.method = method
+    blank.code = file_at(file, method.code.offset)
+    blank.narrow_results = is_untrusted
+    cdef Translation translation = blank
+    cdef RegisterCode* code = translate_method(&translation)
+    if not (is_untrusted and translation.has_lock_bytecodes) or has_paired_locks(code):
+        return code
+    free(code)
+    blank.lists_locks = True
+    return translate_method(&blank)

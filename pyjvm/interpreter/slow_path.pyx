@@ -15,16 +15,16 @@ from pyjvm.interpreter.linker cimport link_instruction, linked_method, pass_barr
 from pyjvm.interpreter.register_code cimport (
     MODE_CONSTANT, Handler, RegisterCode, Step, covers, handlers_of,
 )
+from pyjvm.interpreter.structured_locking cimport do_lock_duty, has_lock_duty
 from pyjvm.runtime.allocation cimport new_array, new_instance, new_multi_array
 from pyjvm.runtime.calls cimport call_method
-from pyjvm.runtime.exceptions cimport (
-    take_pending, throw_class_cast, throw_new, throw_stack_overflow,
-)
+from pyjvm.runtime.exceptions cimport take_pending, throw_class_cast, throw_new
 from pyjvm.runtime.frames cimport pop_anchor, push_anchor
 from pyjvm.runtime.model cimport (
     BARRIER, UNLINKED, Anchor, Class, Code, class_of, header_of, is_instance, next_random,
 )
 from pyjvm.runtime.monitors cimport monitor_enter, monitor_exit
+from pyjvm.runtime.reserved_stack cimport use_reserved_stack
 from pyjvm.runtime.resolution cimport resolve_class
 from pyjvm.runtime.threads cimport poll_slow
 from pyjvm.runtime.unwinding cimport (
@@ -146,8 +146,6 @@ cdef void throw_fault(Thread* thread, Value* fp, Instruction* pc, int fault) noe
         throw_new(thread, "java/lang/ArrayStoreException", "%N", class_of(slot(fp, pc.c).p).name)
     elif fault == FAULT_NEGATIVE_SIZE:
         throw_new(thread, "java/lang/NegativeArraySizeException", "%d", first.i)
-    elif fault == FAULT_STACK_OVERFLOW:
-        throw_stack_overflow(thread)
     elif fault == FAULT_THROW:
         thread.pending = first.p
 
@@ -162,6 +160,8 @@ cdef Instruction* resolve_fault(Thread* thread, Value* fp, Instruction* pc) noex
     cdef Value* first = slot(fp, pc.a)
     if fault == FAULT_TICK:
         return tick(thread, fp, pc)
+    if fault == FAULT_STACK_OVERFLOW:
+        return pc + 1 if use_reserved_stack(thread, thread.anchor.free) else pc
     if fault == FAULT_NEW:
         return finish(thread, fp, pc, <u64>new_instance(thread, <Class*>pc.k))
     if fault == FAULT_NEW_ARRAY:
@@ -191,6 +191,9 @@ cdef Instruction* attend(Thread* thread, Value* fp, Instruction* pc) noexcept no
         # JVMS 6.5: a type test of null does not resolve its class.
         if (pc.op == OP_checkcast or pc.op == OP_instanceof) and slot(fp, pc.a).p == NULL:
             return pc + 1 if pc.op == OP_checkcast else finish(thread, fp, pc, 0)
+        if has_lock_duty(step_of(header_of(fp).code, pc)):
+            do_lock_duty(thread, fp, step_of(header_of(fp).code, pc), slot(fp, pc.a).p)
+            return pc + 1
         link_instruction(thread, header_of(fp).code, pc)
         return pc
     if state == BARRIER and not pass_barrier(thread, header_of(fp).code, pc):

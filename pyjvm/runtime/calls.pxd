@@ -1,8 +1,8 @@
 """Calling Java from the VM. Nothing may be pending before a call; test thread.pending after it."""
 
 from pyjvm.heap.layout cimport Object, Value
-from pyjvm.runtime.exceptions cimport throw_stack_overflow
 from pyjvm.runtime.model cimport Class, Method, Thread, stack_pointer
+from pyjvm.runtime.reserved_stack cimport use_reserved_stack
 from pyjvm.system.types cimport LIKELY, u64
 
 # Calls exactly this method. Its class must be initialised. The receiver, if any, comes first.
@@ -33,5 +33,4 @@ cdef inline bint has_stack_for(Thread* thread, const Value* end) noexcept nogil:
     """Whether a call may go on with slots up to `end`. If not, throws StackOverflowError."""
     if LIKELY(<char*>end <= thread.frame_limit and stack_pointer() > thread.real_stack_limit):
         return True
-    throw_stack_overflow(thread)
-    return False
+    return use_reserved_stack(thread, end)

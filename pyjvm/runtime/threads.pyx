@@ -7,6 +7,7 @@ from pyjvm.heap.buffers cimport mutator_start, mutator_stop
 from pyjvm.heap.layout cimport WORD_OWNER_SHIFT, WORD_THIN, Value
 from pyjvm.heap.space cimport Heap
 from pyjvm.runtime.flags cimport flag
+from pyjvm.runtime.reserved_stack cimport RESERVED_FRAME_BYTES
 from pyjvm.runtime.thread_records cimport (
     NATIVE_RESERVE, Carrier, Registry, ThreadRecord, carrier_of, record_of, registry_of,
 )
@@ -28,7 +29,7 @@ cdef enum:
     LARGEST_STACK = 1 << 30
     # Our frames can be larger than HotSpot's, and programs choose their -Xss on HotSpot.
     STACK_SCALE = 2
-    FRAME_SLACK = 4 << 10  # above frame_limit, for the arguments of a call that then overflows
+    FRAME_SLACK = 4 << 10  # at the very end, for the arguments of a call that then overflows
     LAST_NUMBER = (1 << (32 - <int>WORD_OWNER_SHIFT)) - 1
     FIRST_THREAD_ID = 4  # the main thread gives itself 3
 
@@ -103,7 +104,7 @@ cdef public bint start_record(
     thread.thin_lock = number << WORD_OWNER_SHIFT | WORD_THIN
     thread.random = <u32>(fetch_add(&registry.threads_seeded, 1) + 1) * 0x9E3779B1U | 1
     thread.anchor = &record.root
-    thread.frame_limit = frames + frames_size - FRAME_SLACK
+    thread.frame_limit = frames + frames_size - FRAME_SLACK - <size_t>RESERVED_FRAME_BYTES
     record.root.free = <Value*>frames
     return number != 0
 

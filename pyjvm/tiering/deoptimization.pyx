@@ -35,7 +35,7 @@ cdef enum:
     BOX_LENGTH = -2  # as in jit/ir.py
     LEAST_CACHED = -128  # this and the next: JLS 5.1.7
     CACHED_LONGS = 256
-    SPARE_STACK_SLACK = 4 << 10  # as above any frame_limit, for the arguments of a call
+    SPARE_STACK_SLACK = 8 << 10  # as above any frame_limit: the reserve, and a call's arguments
 
 ctypedef u64 (*OsrEntry)(Thread* thread, Value* slots) noexcept nogil
 

@@ -52,7 +52,7 @@ class Flow:
         self.order: list[Place] = []
         # For each loop's header, the slots that the loop writes.
         self.loops: dict[Place, int] = {}
-        self.is_reducible = not self.code.has_subroutines
+        self.is_reducible = not (self.code.has_subroutines or self.code.lists_locks)
         for header, latch in self._search() if self.is_reducible else ():
             self._add_loop(header, latch)
 

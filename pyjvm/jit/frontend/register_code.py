@@ -69,6 +69,8 @@ class RegisterCode:
         self.has_subroutines = bool(subroutines)
         steps = _STEP.iter_unpack(data[_HEADER.size : _HEADER.size + count * _STEP.size])
         self.steps = [Step(OPERATIONS[op], *operands) for op, *operands in steps]
+        # See interpreter/structured_locking.pxd.
+        self.lists_locks = any(step.row.name == "monitorexit" and step.k for step in self.steps)
         table = data[handlers : handlers + handler_count * _HANDLER.size]
         self.handlers = [Handler(*fields) for fields in _HANDLER.iter_unpack(table)]
 

@@ -244,7 +244,7 @@ def build_graph(facts: Facts, inlines: bool = True) -> Graph:
     entry, code = facts.request.osr_step, facts.text(Probe.REGISTER_CODE, ROOT)
     flow = Flow(decode(code), facts.text(Probe.BREADTHS, ROOT), entry)
     if not flow.is_reducible:
-        raise RefusedError("it has subroutines, or too tangled loops")
+        raise RefusedError("it has subroutines, unpaired locks or too tangled loops")
     if flow.size > MAX_ROOT_SIZE:
         raise RefusedError("it is too large")
     builder = Builder(facts, inlines)
