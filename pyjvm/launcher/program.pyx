@@ -9,7 +9,7 @@ from pyjvm.classfile.format cimport ACC_STATIC
 from pyjvm.heap.layout cimport Value, array_data
 from pyjvm.jdk.boot.lifecycle cimport (
     BOOT_LAYER_FAILED, BOOTED, BootResult, boot_class_library, describe_exception, halt_vm,
-    shut_down, start_subsystems,
+    preload_libraries, shut_down, start_subsystems,
 )
 from pyjvm.jdk.boot.signals cimport take_signals_from_python
 from pyjvm.jdk.boot.state cimport boot_state
@@ -201,5 +201,6 @@ cdef public void run_program(VM* vm, Program* program) noexcept nogil:
     if not start_service_thread(start_main_thread, program):
         refuse_start()
         return
+    preload_libraries(vm)
     while event_ticket(&program.halted) == ticket:
         event_wait(&program.halted, ticket, NO_DEADLINE)

@@ -16,7 +16,6 @@ from pyjvm.jdk.libraries.loading cimport find_symbol, library_error, open_jdk_li
 from pyjvm.runtime.flags cimport flag_text
 from pyjvm.runtime.loading.class_cache cimport class_archive
 from pyjvm.runtime.loading.state cimport registry_of
-from pyjvm.runtime.model cimport VM
 from pyjvm.runtime.modules cimport boot_module_name, package_for
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.memory cimport allocate
@@ -34,6 +33,8 @@ ctypedef void* (*FindEntry)(void* jar, const char* name, i32* size, i32* name_si
 ctypedef u8 (*ReadEntry)(void* jar, void* entry, u8* data, char* name) noexcept nogil
 
 cdef struct Image:
+    char path[LONGEST_PATH]
+    struct_stat status
     void* file
     FindResource find_resource
     ReadResource read_resource
@@ -158,29 +159,36 @@ cdef const char* open_jars(VM* vm, Image* image) noexcept nogil:
     return NULL
 
 
-cdef const char* open_image(VM* vm, Image* image) noexcept nogil:
-    cdef char path[LONGEST_PATH]
-    cdef struct_stat status
+cdef const char* open_files(VM* vm, Image* image) noexcept nogil:
     cdef i32 error = 0
     cdef void* library = open_jdk_library(vm, "libjimage.so")
     if library == NULL:
         return library_error()
-    snprintf(path, sizeof(path), "%s/lib/modules", flag_text(vm, "JavaHome"))
-    image.file = (<OpenFile>find_symbol(vm, library, "JIMAGE_Open"))(path, &error)
-    if image.file == NULL or stat(path, &status):
+    image.file = (<OpenFile>find_symbol(vm, library, "JIMAGE_Open"))(image.path, &error)
+    if image.file == NULL:
         return "the JDK's lib/modules is missing or damaged"
-    registry_of(vm).boot_archive = class_archive(vm, &status.st_size, sizeof(status.st_size))
     image.find_resource = <FindResource>find_symbol(vm, library, "JIMAGE_FindResource")
     image.read_resource = <ReadResource>find_symbol(vm, library, "JIMAGE_GetResource")
     return open_jars(vm, image) if boot_state(vm).boot_path.count else NULL
 
 
-cdef public const char* image_start(Thread* thread) noexcept nogil:
+cdef public const char* open_image(Thread* thread) noexcept nogil:
     cdef NativeScope scope
-    cdef Image* image = <Image*>allocate(sizeof(Image))
-    boot_state(thread.vm).image = image
-    thread.vm.hooks.read_boot_class = read_boot_class
+    cdef Image* image = <Image*>boot_state(thread.vm).image
+    if image.file:
+        return NULL
     begin_native(thread, &scope)
-    cdef const char* problem = open_image(thread.vm, image)
+    cdef const char* problem = open_files(thread.vm, image)
     end_native(thread, &scope)
     return problem
+
+
+cdef public const struct_stat* image_start(VM* vm) noexcept nogil:
+    cdef Image* image = <Image*>allocate(sizeof(Image))
+    cdef struct_stat* status = &image.status
+    boot_state(vm).image = image
+    vm.hooks.read_boot_class = read_boot_class
+    snprintf(image.path, sizeof(image.path), "%s/lib/modules", flag_text(vm, "JavaHome"))
+    stat(image.path, status)  # open_image tells if it is missing
+    registry_of(vm).boot_archive = class_archive(vm, &status.st_size, sizeof(status.st_size))
+    return status

@@ -12,6 +12,8 @@ ctypedef public enum BootResult:
 
 # Starts all that needs no thread. It may be called on any OS thread.
 cdef extern bint start_subsystems(VM* vm) noexcept nogil
+# For an OS thread that would be idle during the boot: loads what nearly every program needs.
+cdef extern void preload_libraries(VM* vm) noexcept nogil
 # Boots the class library on a newly attached thread, which becomes Java's "main".
 cdef extern BootResult boot_class_library(Thread* thread) noexcept nogil
 # Ends the calling Java thread, waits for all but daemons, and runs the shutdown hooks.

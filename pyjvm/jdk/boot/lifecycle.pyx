@@ -6,7 +6,7 @@ from libc.string cimport strcmp
 
 from pyjvm.heap.layout cimport load_reference
 from pyjvm.interpreter.entries cimport interpreter_start
-from pyjvm.jdk.boot.image cimport image_start
+from pyjvm.jdk.boot.image cimport image_start, open_image
 from pyjvm.jdk.boot.signals cimport signals_start
 from pyjvm.jdk.boot.state cimport BootState, boot_state
 from pyjvm.jdk.class_histogram cimport print_class_histogram
@@ -14,11 +14,11 @@ from pyjvm.jdk.detours cimport detour_for
 from pyjvm.jdk.inspection.crashes cimport report_crashes
 from pyjvm.jdk.inspection.lifecycle cimport inspection_finish, inspection_start
 from pyjvm.jdk.jni.environment cimport jni_start
-from pyjvm.jdk.libraries.loading cimport libraries_start
+from pyjvm.jdk.libraries.loading cimport libraries_start, open_jdk_library
 from pyjvm.jdk.old_verifier cimport verify_by_inference
-from pyjvm.jdk.snapshot.lifecycle cimport load_through_snapshot, snapshot_stop
+from pyjvm.jdk.snapshot.lifecycle cimport load_snapshot, snapshot_stop
 from pyjvm.runtime.calls cimport call_static, construct
-from pyjvm.runtime.classes cimport boot_class, boot_loader_start, classes_start
+from pyjvm.runtime.classes cimport boot_class, boot_loader_start, classes_start, load_first_classes
 from pyjvm.runtime.collection cimport collection_start, keep_forever
 from pyjvm.runtime.exceptions cimport exceptions_start, take_pending
 from pyjvm.runtime.flags cimport flag
@@ -47,12 +47,17 @@ cdef extern from * nogil:
     static const char *const INVOKE_CLASSES[] = {
         "java/lang/invoke/MethodHandle", "java/lang/invoke/ResolvedMethodName",
         "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives", 0};
+    static const char *const USUAL_LIBRARIES[] = {
+        "libjimage.so", "libjava.so", "libnio.so", "libzip.so", 0};
     """
     const char* const* FIRST_CLASSES
     const char* const* REFLECTION_CLASSES
     const char* const* INVOKE_CLASSES
+    const char* const* USUAL_LIBRARIES
 
 cdef enum:
+    # The calls and back edges before the first tick. Nothing in a boot repays a change of tier.
+    BOOT_BUDGET = 200_000
     MOST_CAUSES = 16  # they may form a ring
 
 
@@ -77,6 +82,12 @@ cdef public bint start_subsystems(VM* vm) noexcept nogil:
     if boot_state(vm).ledger == NULL or flag(vm, "ReportCrashes"):
         report_crashes(vm)
     return True
+
+
+cdef public void preload_libraries(VM* vm) noexcept nogil:
+    cdef const char* const* names = USUAL_LIBRARIES
+    while names[0] and open_jdk_library(vm, names[0]):
+        names += 1
 
 
 cdef bint initialize_all(Thread* thread, const char* const* names) noexcept nogil:
@@ -164,12 +175,15 @@ cdef BootResult report_exception(Thread* thread) noexcept nogil:
 
 
 cdef public BootResult boot_class_library(Thread* thread) noexcept nogil:
-    cdef const char* problem = image_start(thread)
+    thread.budget = BOOT_BUDGET
+    boot_loader_start(thread.vm)
+    # The image comes second, so that preload_libraries has time to load what reads it.
+    load_snapshot(thread, image_start(thread.vm))
+    cdef const char* problem = open_image(thread)
     if problem:
         report(problem)
         return BOOT_FAILED
-    boot_loader_start(thread.vm)
-    load_through_snapshot(thread)
+    load_first_classes(thread)
     classes_start(thread)
     if thread.pending or not (run_first_phase(thread) and initialize_all(thread, INVOKE_CLASSES)):
         return report_exception(thread)
@@ -185,6 +199,7 @@ cdef public BootResult boot_class_library(Thread* thread) noexcept nogil:
     if thread.pending:
         return report_exception(thread)
     signals_start(thread.vm)
+    thread.budget = 0
     if boot_state(thread.vm).ledger == NULL:
         inspection_start(thread)
     return BOOTED

@@ -1,8 +1,10 @@
 """A VM starts from its program's snapshot, or makes it, or leaves a plan for it."""
 
+from posix.stat cimport struct_stat
+
 from pyjvm.runtime.model cimport VM, Thread
 
-# As runtime.classes.load_first_classes, but it may load many more.
-cdef extern void load_through_snapshot(Thread* thread) noexcept nogil
+# Gives the boot loader, which has no class yet, those of the snapshot or of the plan, if any.
+cdef extern void load_snapshot(Thread* thread, const struct_stat* image) noexcept nogil
 # No other thread may be running Java.
 cdef extern void snapshot_stop(VM* vm) noexcept nogil

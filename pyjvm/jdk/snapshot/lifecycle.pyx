@@ -5,12 +5,12 @@ ones restore that. The capture comes before any Java code, so nothing of the run
 from libc.stdio cimport snprintf
 from libc.stdlib cimport free
 from libc.string cimport strlen
-from posix.stat cimport stat, struct_stat
 
 from pyjvm.cache.digest cimport Digest, build_digest, digest_of, digest_with
 from pyjvm.cache.eviction cimport trim_cache
 from pyjvm.cache.store cimport PATH_MAX, open_store, write_sealed
 from pyjvm.classfile.format cimport ClassFile, class_name_at
+from pyjvm.jdk.boot.image cimport open_image
 from pyjvm.jdk.boot.state cimport boot_state
 from pyjvm.jdk.snapshot.contents cimport capture_classes, map_metadata, restore_classes
 from pyjvm.jdk.snapshot.files cimport (
@@ -35,27 +35,22 @@ cdef bint is_wanted(VM* vm) noexcept nogil:
         and not flag(vm, "PrintClassLoading") and not flag(vm, "BytecodeVerificationLocal"))
 
 
-cdef bint identify(VM* vm, Snapshot* snapshot) noexcept nogil:
+cdef void identify(VM* vm, const struct_stat* image, Snapshot* snapshot) noexcept nogil:
     """Nobody can set a file's time of change, so the stamp is new whenever the bytes are."""
-    cdef char path[PATH_MAX]
-    cdef struct_stat image
     cdef const char* program = flag_text(vm, "ProgramName")
-    snprintf(path, sizeof(path), "%s/lib/modules", flag_text(vm, "JavaHome"))
-    if stat(path, &image):
-        return False
     cdef Digest key = digest_with(build_digest(), image.st_size)
     snapshot.image_stamp = digest_of(
         digest_with(digest_with(key, image.st_dev), image.st_ino),
         &image.st_ctim, sizeof(image.st_ctim))
     key = digest_with(digest_with(key, flag(vm, "EnablePreview")), flag(vm, "Finalization"))
     snapshot.key = digest_of(key, program, strlen(program))
-    return True
 
 
-cdef Snapshot* open_snapshot(VM* vm) noexcept nogil:
+cdef Snapshot* open_snapshot(VM* vm, const struct_stat* image) noexcept nogil:
     cdef Snapshot* snapshot = <Snapshot*>allocate(sizeof(Snapshot))
     snprintf(snapshot.folder, PATH_MAX, "%s/boot", flag_text(vm, "CacheDirectory"))
-    if open_store(snapshot.folder) and identify(vm, snapshot):
+    if open_store(snapshot.folder):
+        identify(vm, image, snapshot)
         return snapshot
     free(snapshot)
     return NULL
@@ -86,6 +81,8 @@ cdef bint fits_image(Thread* thread, const Snapshot* snapshot, const Header* hea
     cdef char name[NAME_SIZE]
     if has_file(snapshot, name_voucher(snapshot, header, name)):
         return True
+    if open_image(thread):
+        return False
     cdef Digest found = digest_class_files(thread, header)
     if found.low != header.class_files.low or found.high != header.class_files.high:
         return False
@@ -119,22 +116,21 @@ cdef bint make(Thread* thread, const Snapshot* snapshot) noexcept nogil:
     cdef Plan plan = take_plan(snapshot)
     if plan.data == NULL:
         return False
-    cdef bint has_room = map_metadata(thread.vm)
-    if has_room:
+    cdef bint is_possible = open_image(thread) == NULL and map_metadata(thread.vm)
+    if is_possible:
         load_first_classes(thread)
         carry_out_plan(thread, plan)
         capture(thread, snapshot)
     free(plan.data)
-    return has_room
+    return is_possible
 
 
-cdef public void load_through_snapshot(Thread* thread) noexcept nogil:
+cdef public void load_snapshot(Thread* thread, const struct_stat* image) noexcept nogil:
     cdef VM* vm = thread.vm
-    cdef Snapshot* snapshot = open_snapshot(vm) if is_wanted(vm) else NULL
+    cdef Snapshot* snapshot = open_snapshot(vm, image) if is_wanted(vm) else NULL
     boot_state(vm).snapshot = snapshot
     if snapshot and (make(thread, snapshot) or restore(thread, snapshot)):
         snapshot.ready_count = vm.boot_loader.defined.count
-    load_first_classes(thread)
 
 
 cdef public void snapshot_stop(VM* vm) noexcept nogil:
