@@ -8,22 +8,25 @@ COMPARISONS = [
     ("loop", "hotspot-int"),
     ("stubs", "hotspot-int"),
     ("stubs", "hotspot-c1"),
-    ("mixed", "hotspot-c1"),
+    ("client", "hotspot-c1"),
     ("mixed", "hotspot"),
     ("cold", "hotspot"),
     ("mixed", "hotspot-aot"),
 ]
 
-Times = dict[str, dict[str, float]]  # seconds, by workload and then by VM
+Times = dict[str, dict[str, float]]  # seconds or kilobytes, by workload and then by VM
 
 
-def time_table(times: Times) -> Iterator[str]:
+def figure_table(times: Times, scale: float) -> Iterator[str]:
     vms = dict.fromkeys(vm for row in times.values() for vm in row)
-    columns = {vm: {name: row[vm] * 1e3 for name, row in times.items() if vm in row} for vm in vms}
+    columns = {
+        vm: {name: row[vm] * scale for name, row in times.items() if vm in row} for vm in vms
+    }
     return _table(list(times), columns)
 
 
 def ratio_table(times: Times) -> Iterator[str]:
+    """HotSpot's figures over ours."""
     columns = {}
     for ours, theirs in COMPARISONS:
         measured = {name: row for name, row in times.items() if ours in row and theirs in row}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,7 @@ from tests.support.vms import pyjvm_command
 
 FOLDER = Path(__file__).with_name("bridge")
 PEERS = {"jpype": "jpype", "pyjnius": "jnius_config"}  # a module of each that starts no VM
+STARTS = 9
 # How many times cheaper than the better peer pyjvm must be.
 GOALS = {
     "static_call": 4,
@@ -35,9 +37,9 @@ GOALS = {
 }
 
 
-def measure(backend, classes, cache):
+def measure(backend, classes, cache, *operations):
     environment = {**os.environ, "JAVA_HOME": str(reference_home()), "PYJVM_CACHE_DIR": str(cache)}
-    command = [sys.executable, FOLDER / "cost.py", backend, classes]
+    command = [sys.executable, FOLDER / "cost.py", backend, classes, *operations]
     return json.loads(subprocess.check_output(command, env=environment))
 
 
@@ -60,6 +62,23 @@ def test_bridge(tmp_path, capsys):
     with capsys.disabled():
         print("", *table(costs, ratios), sep="\n")
     assert {name: ratios[name] for name, goal in GOALS.items() if ratios[name] < goal} == {}
+
+
+def test_start(tmp_path, wait_for_compilers, capsys):
+    """Import, start and first call, in a process after the first."""
+    pytest.importorskip(PEERS["pyjnius"], reason="needs the extra `bench`")
+    classes = Compilation((FOLDER / "Bridge.java",)).classes()
+
+    def start(backend):
+        wait_for_compilers()
+        return measure(backend, classes, tmp_path, "start")["start"] / 1e6
+
+    start("pyjvm")
+    ours, theirs = (
+        statistics.median(start(backend) for _ in range(STARTS)) for backend in ("pyjvm", "pyjnius")
+    )
+    with capsys.disabled():
+        print(f"\nstart: pyjvm {ours:.1f} ms, pyjnius {theirs:.1f} ms, ratio {theirs / ours:.2f}")
 
 
 @pytest.mark.skipif(not H2_JAR.exists(), reason="needs `apt-get install libh2-java`")

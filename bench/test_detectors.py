@@ -34,18 +34,18 @@ def iterations(vm, kernel, seconds):
 
 @pytest.mark.parametrize("detector", ["none", *DETECTORS])
 @pytest.mark.parametrize("kernel", KERNEL_SIZES)
-def test_overhead(kernel, detector, cold, report_time):
+def test_overhead(kernel, detector, cold, report_figure):
     vm = cold.with_options(DETECTORS.get(detector, "-Xtemplate"))
     without_compiler = replace(vm, variables={**vm.variables, "CC": "false"})
     best, _ = min(iterations(without_compiler, kernel, OVERHEAD_SECONDS))
-    report_time("detectors, overhead", kernel, detector, best)
+    report_figure("detectors, overhead", kernel, detector, best)
 
 
 @pytest.mark.parametrize("detector", DETECTORS)
 @pytest.mark.parametrize("kernel", KERNEL_SIZES)
-def test_time_to_peak(kernel, detector, cold, report_time):
+def test_time_to_peak(kernel, detector, cold, report_figure):
     times = iterations(cold.with_options(DETECTORS[detector]), kernel, PEAK_SECONDS)
     peak, _ = min(times)
     reached = next(end for duration, end in times if duration <= peak * NEAR_PEAK)
-    report_time("detectors, time to peak", kernel, detector, reached)
-    report_time("detectors, peak", kernel, detector, peak)
+    report_figure("detectors, time to peak", kernel, detector, reached)
+    report_figure("detectors, peak", kernel, detector, peak)

@@ -21,8 +21,8 @@ def warmed_up(vm, kernel):
 
 @pytest.mark.benchmark(min_rounds=3, max_time=1)
 @pytest.mark.parametrize("kernel", KERNEL_SIZES)
-def test_kernel(kernel, vm, vm_name, benchmark, report, wait_for_compilers):
-    if vm_name == "mixed":
+def test_kernel(kernel, vm, has_code_cache, benchmark, report, wait_for_compilers):
+    if has_code_cache:
         with warmed_up(vm, kernel):
             pass  # This run only fills the cache.
     wait_for_compilers()

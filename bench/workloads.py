@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from tests.support.folders import ROOT
 from tests.support.javac import Compilation
 from tests.support.jobs import load_jobs
 from tests.support.vms import Command, hotspot_command
@@ -25,6 +26,12 @@ KERNEL_SIZES = {
     "Locks": 180_000,
 }
 APPS = load_jobs(FOLDER / "apps")
+# Never tune for these: they show whether the speed of the apps carries over.
+UNTUNED_APPS = [
+    job
+    for job in load_jobs(ROOT / "tests" / "compatibility")
+    if job.name in {"clojure", "poi", "antlr", "derby"}
+]
 
 
 def kernel_command(vm: Command, kernel: str) -> Command:

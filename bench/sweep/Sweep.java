@@ -19,6 +19,9 @@ final class Sweep {
         Work prepare(int size) throws Exception;
     }
 
+    /** HotSpot has optimised a method, and uses intrinsics in it, after about so many calls. */
+    static final int HOT_CALLS = 6000;
+
     private static final int GROWTH = 10;
     private static final String GROUP = System.getProperty("sweep.group");
     private static final Pattern SELECTED = Pattern.compile(System.getProperty("sweep.rows"));
@@ -32,7 +35,7 @@ final class Sweep {
     /** A row whose runs are so long that warming up by the clock would allow too few of them. */
     static void row(String name, int size, int warmUpRuns, Setup setup) throws Exception {
         if (SELECTED.matcher(GROUP + "/" + name).matches()) {
-            measure(name, setup, size, warmUpRuns, 2 * NANOS);
+            measure(name, setup, size, warmUpRuns, 3 * NANOS);
             measure(name, setup, size * GROWTH, 0, 0);
         }
     }

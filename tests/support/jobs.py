@@ -33,6 +33,9 @@ class Job:
     def installation_hint(self) -> str:
         return f"needs `apt-get install {' '.join(self.packages)}`"
 
+    def arguments(self) -> list[str]:
+        return [argument.replace("{suite}", str(self.suite)) for argument in self.args]
+
     def command(self, vm: Command) -> Command:
         """The whole command line. It writes into its working directory, which should be empty."""
         path = [str(jar) for pattern in self.classpath for jar in sorted(DEBIAN_JARS.glob(pattern))]
@@ -42,8 +45,7 @@ class Job:
             path.insert(0, str(Compilation(sources, options).jar()))
         if self.full_jdk:
             vm = vm.with_full_jdk()
-        arguments = (argument.replace("{suite}", str(self.suite)) for argument in self.args)
-        return vm.with_options("-cp", os.pathsep.join(path), *arguments)
+        return vm.with_options("-cp", os.pathsep.join(path), *self.arguments())
 
     def run(self, vm: Command, folder: Path) -> Result:
         """Run the job, and add a line with the hash of each output file to what it printed."""

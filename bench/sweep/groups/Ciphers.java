@@ -13,11 +13,12 @@ public class Ciphers {
         var block = new IvParameterSpec(Inputs.bytes(16));
         var nonce = new IvParameterSpec(Inputs.bytes(12));
         var tagged = new GCMParameterSpec(128, nonce.getIV());
-        Sweep.row("AES-ECB", 16_384, roundTrip("AES/ECB/NoPadding", "AES", null));
-        Sweep.row("AES-CBC", 16_384, roundTrip("AES/CBC/PKCS5Padding", "AES", block));
-        Sweep.row("AES-CTR", 16_384, roundTrip("AES/CTR/NoPadding", "AES", block));
-        Sweep.row("AES-GCM", 16_384, roundTrip("AES/GCM/NoPadding", "AES", tagged));
-        Sweep.row("ChaCha20-Poly1305", 16_384, roundTrip("ChaCha20-Poly1305", "ChaCha20", nonce));
+        Sweep.row("AES-ECB", 16_384, Sweep.HOT_CALLS, roundTrip("AES/ECB/NoPadding", "AES", null));
+        Sweep.row("AES-CBC", 16_384, Sweep.HOT_CALLS, roundTrip("AES/CBC/PKCS5Padding", "AES", block));
+        Sweep.row("AES-CTR", 16_384, Sweep.HOT_CALLS, roundTrip("AES/CTR/NoPadding", "AES", block));
+        Sweep.row("AES-GCM", 16_384, Sweep.HOT_CALLS, roundTrip("AES/GCM/NoPadding", "AES", tagged));
+        Sweep.row("ChaCha20-Poly1305", 16_384, Sweep.HOT_CALLS,
+                roundTrip("ChaCha20-Poly1305", "ChaCha20", nonce));
         Sweep.row("RSA", 1, signing("RSA", 2048, "SHA256withRSA"));
         Sweep.row("ECDSA P-256", 1, signing("EC", 256, "SHA256withECDSA"));
         Sweep.row("Ed25519", 1, signing("Ed25519", 255, "Ed25519"));
