@@ -3,10 +3,10 @@
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from pyjvm.heap.layout cimport ARRAY_DATA, compress
+from pyjvm.heap.layout cimport ARRAY_DATA, Object, compress
 from pyjvm.heap.space cimport (
-    BLOCK_SHIFT, BLOCK_SIZE, CARD_SIZE, Block, block_at, marks_at, next_granule, set_start,
-    take_free_blocks, take_recyclable_block,
+    BLOCK_SHIFT, BLOCK_SIZE, CARD_SIZE, Block, block_at, is_marked, marks_at, next_granule,
+    set_start, take_free_blocks, take_recyclable_block,
 )
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport align_up, allocate
@@ -99,6 +99,8 @@ cdef inline bint take_hole(Heap* heap, Mutator* mutator, u64 size) noexcept nogi
             end = next_granule(heap, start, allocator.block_end, True)
         if <u64>(end - start) >= size:
             zero_in_block(heap, start, end - start)
+            if end < allocator.block_end and not is_marked(heap, end):
+                (<Object*>end).class_id = 0  # a walk through the hole must not go on into the dead
             set_start(heap, start)
             set_buffer(mutator, start, end)
             return True

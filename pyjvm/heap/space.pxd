@@ -25,7 +25,6 @@ cdef enum:
     CARD_SIZE = 1 << CARD_SHIFT
     CARD_GRANULES = 64
     BLOCK_CARDS = 64
-    ADDRESS_BITS = 35
     # Partly used blocks are sorted into lists: those with empty cards, then by the size of holes.
     GRADES = 4
 
@@ -59,6 +58,8 @@ cdef struct Heap:
     Marks* marks
     u8* cards
     Block* blocks
+    size_t span  # the addresses that those tables cover
+    bint has_run_out  # an object has been refused
     Lock lock  # for all that follows; never held across a safepoint
     Vector chunks
     Vector handed_out  # the blocks allocated from since the last collection

@@ -2,25 +2,30 @@
 
 from libc.stdlib cimport free
 
+from pyjvm.system.address_space cimport address_space_limit, can_spare_address_space
 from pyjvm.system.containers cimport vector_append, vector_remove
-from pyjvm.system.memory cimport align_up, allocate, map_low, populate_huge_page, unmap_low
+from pyjvm.system.memory cimport (
+    align_up, allocate, low_end, map_low, populate_huge_page, unmap_low,
+)
 from pyjvm.system.pages cimport HUGE_PAGE, discard_pages, prefer_huge_pages, reserve_pages
 
 cdef enum:
     SMALLEST_CHUNK = 64 << 20
+    ROOM_TO_START = 256 << 20  # for a chunk and the JDK's image, whose reader checks for no failure
 
 
 cdef public Heap* heap_create(u64 maximum) noexcept nogil:
-    cdef size_t span = <size_t>1 << ADDRESS_BITS
+    cdef size_t span = low_end()
     cdef size_t cards = span >> CARD_SHIFT, blocks = span >> BLOCK_SHIFT
     cdef char* tables = reserve_pages(cards * sizeof(Marks) + cards + blocks * sizeof(Block))
-    if tables == NULL:
+    if tables == NULL or not can_spare_address_space(ROOM_TO_START):
         return NULL
     cdef Heap* heap = <Heap*>allocate(sizeof(Heap))
     heap.marks = <Marks*>tables
     heap.cards = <u8*>(heap.marks + cards)
     heap.blocks = <Block*>(heap.cards + cards)
-    heap.maximum = min(maximum, span)
+    heap.span = span
+    heap.maximum = min(maximum, span, address_space_limit() // 2)
     heap.marks[0] = Marks(granule_bit(NULL), granule_bit(NULL))  # null counts as marked
     return heap
 
@@ -58,7 +63,9 @@ cdef char* add_chunk(Heap* heap, size_t needed) noexcept nogil:
     """Chunks grow with the heap, so that they stay few."""
     drop_empty_chunks(heap)  # they have just proved too small
     cdef size_t size = align_up(max(needed, heap.used_bytes // 4, SMALLEST_CHUNK), HUGE_PAGE)
-    cdef char* start = map_low(size, HUGE_PAGE)
+    if not can_spare_address_space(size):
+        size = align_up(needed, HUGE_PAGE)
+    cdef char* start = map_low(size, HUGE_PAGE) if can_spare_address_space(size) else NULL
     if start == NULL:
         return NULL
     prefer_huge_pages(start, size)

@@ -2,9 +2,9 @@
 
 from pyjvm.heap.layout cimport compress, expand
 from pyjvm.heap.space cimport (
-    ADDRESS_BITS, BLOCK_CARDS, BLOCK_FREE, BLOCK_SIZE, CARD_GRANULES, Chunk, Marks, block_at,
-    chunk_at, granule_address, granule_bit, is_marked, leading_zeroes, lowest_bit, marks_at,
-    object_size, set_start,
+    BLOCK_CARDS, BLOCK_FREE, BLOCK_SIZE, CARD_GRANULES, Chunk, Marks, block_at, chunk_at,
+    granule_address, granule_bit, is_marked, leading_zeroes, lowest_bit, marks_at, object_size,
+    set_start,
 )
 from pyjvm.system.types cimport u32, u64
 
@@ -21,7 +21,7 @@ cdef public Object* start_before(Heap* heap, const void* address) noexcept nogil
 
 
 cdef public Object* find_object(Heap* heap, const void* word) noexcept nogil:
-    if <size_t>word >> ADDRESS_BITS or block_at(heap, word).state <= BLOCK_FREE:
+    if <size_t>word >= heap.span or block_at(heap, word).state <= BLOCK_FREE:
         return NULL
     cdef Object* obj = start_before(heap, word)
     if is_marked(heap, word):

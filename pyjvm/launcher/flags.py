@@ -60,6 +60,7 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "CollectAtEveryChance": (False, "collect as often as possible, to test the VM"),
     "ParallelGCThreads": (0, "the threads that share a long collection; 0 derives the number"),
     "DisableExplicitGC": (False, "make System.gc() do nothing"),
+    "OnOutOfMemoryError": ("", "shell commands to run when the heap is first exhausted"),
     "ExitOnOutOfMemoryError": (False, "exit with status 3 when the heap is exhausted"),
     "BytecodeVerificationRemote": (True, "verify the classes of all but the boot loader"),
     "BytecodeVerificationLocal": (False, "verify the boot loader's classes"),

@@ -43,7 +43,7 @@ _NAMES = """
     MinHeapFreeRatio MinHeapSize MinMetaspaceExpansion MinMetaspaceFreeRatio MinSurvivorRatio
     MinTLABSize NativeMemoryTracking NeverActAsServerClassMachine NeverTenure NewRatio NewSize
     NmethodSweepActivity NodeLimitFudgeFactor NonNMethodCodeHeapSize NonProfiledCodeHeapSize
-    OldPLABSize OldSize OmitStackTraceInFastThrow OnError OnOutOfMemoryError
+    OldPLABSize OldSize OmitStackTraceInFastThrow OnError
     OnStackReplacePercentage OptimizeFill OptimizeStringConcat
     ParallelRefProcBalancingEnabled ParallelRefProcEnabled PerBytecodeRecompilationCutoff
     PerMethodRecompilationCutoff PerMethodTrapLimit PerfDisableSharedMem PreserveFramePointer

@@ -82,6 +82,8 @@ def _set_flag(configuration: Configuration, option: str, text: str) -> None:
     elif is_switch and isinstance(FLAGS[name][0], bool) and "=" not in text:
         configuration.set(name, text.startswith("+"))
     elif not is_switch and (value := _parse_flag(name, argument)) is not None:
+        if name == "OnOutOfMemoryError" and configuration.flags[name]:
+            value = f"{configuration.flags[name]}\n{value}"
         configuration.set(name, value)
         if name == "CompileCommand":
             from pyjvm.launcher.compile_commands import add_command

@@ -6,8 +6,9 @@ from libc.string cimport memcpy
 from pyjvm.heap.layout cimport Array, array_size, bump_allocate
 from pyjvm.heap.space cimport object_size
 from pyjvm.runtime.calls cimport call_static
-from pyjvm.runtime.collection cimport allocate_or_collect, run_out_of_memory
+from pyjvm.runtime.collection cimport allocate_or_collect
 from pyjvm.runtime.exceptions cimport throw_new
+from pyjvm.runtime.exhaustion cimport run_out_of_memory
 from pyjvm.runtime.model cimport class_of, store_element
 from pyjvm.system.types cimport LIKELY, u64
 

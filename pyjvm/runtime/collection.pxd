@@ -42,5 +42,3 @@ cdef extern u64 total_allocated_bytes(VM* vm) noexcept nogil
 # Zeroed memory for an object that does not fit the thread's buffer, or NULL with OutOfMemoryError
 # pending. The caller must write the header before the next safepoint.
 cdef extern void* allocate_or_collect(Thread* thread, u64 size) noexcept nogil
-# Throws OutOfMemoryError, or ends the process if ExitOnOutOfMemoryError asks for that.
-cdef extern void run_out_of_memory(Thread* thread, const char* message) noexcept nogil

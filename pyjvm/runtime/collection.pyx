@@ -1,7 +1,6 @@
 """Running collections, and choosing which kind to run."""
 
 from libc.stdio cimport fflush, printf, stdout
-from posix.unistd cimport _exit
 
 from pyjvm.heap.buffers cimport allocate_slowly, allocated_bytes, retire_buffers
 from pyjvm.heap.marking cimport Marker, mark_object, new_marker
@@ -14,7 +13,7 @@ from pyjvm.heap.space cimport BLOCK_SIZE, Heap, heap_create, is_marked
 from pyjvm.heap.sweeping cimport sweep_heap
 from pyjvm.heap.walking cimport find_object, walk_heap
 from pyjvm.runtime.continuations cimport trace_suspended
-from pyjvm.runtime.exceptions cimport throw_out_of_memory
+from pyjvm.runtime.exhaustion cimport run_out_of_memory
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.references cimport KEEP_NO_SOFT, References, process_references
 from pyjvm.runtime.roots cimport trace_mounted
@@ -22,7 +21,6 @@ from pyjvm.runtime.thread_records cimport Registry, registry_of, request_scrub
 from pyjvm.runtime.threads cimport (
     enter_native, enter_vm, mounted_on, platform_threads, resume_the_world, stop_the_world,
 )
-from pyjvm.runtime.unwinding cimport exit_hosted_vm
 from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.events cimport NO_DEADLINE
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release, monotonic_nanos
@@ -37,7 +35,6 @@ cdef enum Kind:
 cdef enum:
     MEGABYTE = 1 << 20
     SOFT_MILLIS_PER_FREE_MEGABYTE = 1000
-    OUT_OF_MEMORY_STATUS = 3
     USUAL_MARKERS = 8  # more would wait for memory, and for the pool
     # Under CollectAtEveryChance, so many allocations collect; then the gap between collections
     # doubles at each period, so that a program that allocates gigabytes still ends.
@@ -281,17 +278,6 @@ cdef public void* allocate_or_collect(Thread* thread, u64 size) noexcept nogil:
     elif UNLIKELY(size >= MEGABYTE):
         request_scrub(thread)
     return memory
-
-
-cdef public void run_out_of_memory(Thread* thread, const char* message) noexcept nogil:
-    if flag(thread.vm, "ExitOnOutOfMemoryError"):
-        printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message)
-        fflush(stdout)
-        if registry_of(thread.vm).hosting.error == NULL:
-            _exit(OUT_OF_MEMORY_STATUS)
-        exit_hosted_vm(thread, OUT_OF_MEMORY_STATUS)
-    throw_out_of_memory(thread, message)
-    request_scrub(thread)
 
 
 cdef public HeapUsage heap_usage(VM* vm) noexcept nogil:

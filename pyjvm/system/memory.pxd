@@ -17,10 +17,12 @@ cdef extern from "<unistd.h>" nogil:
 
 # Prints the message and aborts. Only for states that no Java program can bring about.
 cdef extern void fatal(const char* format, ...) noexcept nogil
-# Zeroed C heap memory, never NULL. Release it with free.
+# Zeroed C heap memory, never NULL: the process ends instead. Release it with free.
 cdef extern void* allocate(size_t size) noexcept nogil
 cdef extern void* reallocate(void* memory, size_t size) noexcept nogil
-# Zeroed pages between 4 and 32 GB, or NULL. The alignment is a power of two, a page or more.
+# 32 GB, or less where address space is limited.
+cdef extern size_t low_end() noexcept nogil
+# Zeroed pages from 4 GB to low_end, or NULL. The alignment is a power of two, a page or more.
 # The free gaps of that range are the pool that all VMs of the process draw on.
 cdef extern char* map_low(size_t size, size_t alignment) noexcept nogil
 cdef extern void unmap_low(char* address, size_t size) noexcept nogil

@@ -1,13 +1,15 @@
 """Memory outside the Java heap, on Linux."""
 
 from libc.errno cimport EEXIST, errno
-from libc.stdio cimport FILE, fputs, stderr
+from libc.stdio cimport FILE, fprintf, fputs, stderr
 from libc.stdlib cimport abort, calloc, realloc
 from libc.string cimport memcpy
 from posix.mman cimport (
     MAP_ANONYMOUS, MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, munmap,
 )
+from posix.unistd cimport _exit
 
+from pyjvm.system.address_space cimport address_space_limit
 from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
 from pyjvm.system.pages cimport HUGE_PAGE, avoid_huge_pages, populate_pages, prefer_huge_pages
 from pyjvm.system.types cimport i64
@@ -53,7 +55,8 @@ cdef public void fatal(const char* format, ...) noexcept nogil:
 
 cdef void* checked(void* memory, size_t size) noexcept nogil:
     if memory == NULL:
-        fatal("the system has no memory left for %zu bytes of VM data", size)
+        fprintf(stderr, "pyjvm: the system has no memory left for %zu bytes of VM data\n", size)
+        _exit(1)
     return memory
 
 
@@ -65,11 +68,17 @@ cdef public void* reallocate(void* memory, size_t size) noexcept nogil:
     return checked(realloc(memory, max(size, 1)), size)
 
 
+cdef public size_t low_end() noexcept nogil:
+    """The heap's tables grow with it. Twice the limit allows for gaps that are too small."""
+    cdef size_t limit = align_up(min(address_space_limit(), LOW_END), HUGE_PAGE)
+    return min(LOW_START + 2 * limit, LOW_END)
+
+
 cdef char* map_first_gap(size_t start, size_t size, size_t alignment) noexcept nogil:
     global search_from
     cdef int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE
     cdef size_t address = align_up(start, alignment)
-    while size <= LOW_END and address <= LOW_END - size:
+    while size <= low_end() and address <= low_end() - size:
         if mmap(<void*>address, size, PROT_READ | PROT_WRITE, flags, -1, 0) != MAP_FAILED:
             search_from = address + size
             return <char*>address

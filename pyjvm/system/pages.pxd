@@ -5,6 +5,8 @@ from posix.mman cimport (
     MAP_PRIVATE, PROT_READ, PROT_WRITE, madvise, mmap, munmap,
 )
 
+from pyjvm.system.address_space cimport can_spare_address_space
+
 cdef enum:
     HUGE_PAGE = 2 << 20
     POPULATE_WRITE = 23  # advice that Linux has had since 5.14, and not every libc names
@@ -12,6 +14,8 @@ cdef enum:
 
 cdef inline char* reserve_pages(size_t size) noexcept nogil:
     """Zeroed, or NULL. They are expected to be touched sparsely."""
+    if not can_spare_address_space(size):
+        return NULL
     cdef void* memory = mmap(
         NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
     if memory == MAP_FAILED:

@@ -91,6 +91,26 @@ def test_the_applications_threads_end_in_the_child_and_hold_nothing(pyjvm):
     run_alone(pyjvm, fork_beside_busy_threads, guest_classes()).checked()
 
 
+def fork_beside_collections(classes):
+    options = ["-Xmx128m", "-XX:ParallelGCThreads=3", "-XX:TieredStopAtLevel=0"]
+    forest = JVM(classes, options).load("Forest")
+    for _ in range(3):
+        forest.startPlanter()
+
+    def work():
+        assert forest.isWhole()
+        forest.replant()
+        assert forest.isWhole()
+
+    for _ in range(5):
+        finish_children(start_child(work))
+    assert forest.isWhole()
+
+
+def test_a_fork_while_threads_allocate_and_collect_leaves_both_heaps_whole(pyjvm):
+    run_alone(pyjvm, fork_beside_collections, guest_classes()).checked()
+
+
 def fork_with_work_queued(classes):
     vm = JVM(classes)
     services, started = vm.load("Services"), vm.load("java.util.concurrent.CountDownLatch")(1)
