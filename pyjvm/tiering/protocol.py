@@ -60,6 +60,7 @@ class Probe(IntEnum):
     PARAMETER_TYPES = auto()
     REGISTER_CODE = auto()
     BREADTHS = auto()
+    CATCH_TYPES = auto()  # the name that each handler catches, or none, ended by a NUL
     OPTIONS = auto()  # of the root: the flags that steer the compiler, as lines of name=value
 
 

@@ -14,15 +14,14 @@ from operation_table cimport (
 from tiering_protocol cimport (
     LIMIT_LEAF_DEPTH, LIMIT_MARKS_SHIFT, LIMIT_SAMPLED_COUNT, LIMIT_STEP_BITS, PROBE_APPENDIX,
     PROBE_BACK_EDGES, PROBE_BOOLEAN_ARRAY, PROBE_BREADTHS, PROBE_CALLEE, PROBE_CALL_COUNT,
-    PROBE_CALL_OPERATION, PROBE_CATCHES_ERRORS, PROBE_CATCH_CLASS, PROBE_CLASS_FINGERPRINT,
-    PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_DEPTH, PROBE_ELEMENT_SHIFT, PROBE_ENTRY_POINT,
-    PROBE_FAILURE, PROBE_FIELD, PROBE_GETTER_FIELD, PROBE_INSTANCE_SIZE, PROBE_INTRINSIC,
-    PROBE_INVOCATIONS, PROBE_IS_PRINTED, PROBE_IS_VIRTUAL, PROBE_LENGTH, PROBE_METHOD_FINGERPRINT,
-    PROBE_METHOD_TRAITS, PROBE_NAME, PROBE_OPERAND, PROBE_OPTIONS, PROBE_OWNER,
-    PROBE_PARAMETER_TYPES,
-    PROBE_PROFILE, PROBE_PROFILE_SHARE, PROBE_REGISTER_CODE, PROBE_RESULT_TYPE, PROBE_STATIC_VALUE,
-    PROBE_STRING_FIELD, PROBE_SUBTYPE, PROBE_TARGET, PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE,
-    Observation, RequestHeader,
+    PROBE_CALL_OPERATION, PROBE_CATCHES_ERRORS, PROBE_CATCH_CLASS, PROBE_CATCH_TYPES,
+    PROBE_CLASS_FINGERPRINT, PROBE_CLASS_OF, PROBE_COMPONENT, PROBE_DEPTH, PROBE_ELEMENT_SHIFT,
+    PROBE_ENTRY_POINT, PROBE_FAILURE, PROBE_FIELD, PROBE_GETTER_FIELD, PROBE_INSTANCE_SIZE,
+    PROBE_INTRINSIC, PROBE_INVOCATIONS, PROBE_IS_PRINTED, PROBE_IS_VIRTUAL, PROBE_LENGTH,
+    PROBE_METHOD_FINGERPRINT, PROBE_METHOD_TRAITS, PROBE_NAME, PROBE_OPERAND, PROBE_OPTIONS,
+    PROBE_OWNER, PROBE_PARAMETER_TYPES, PROBE_PROFILE, PROBE_PROFILE_SHARE, PROBE_REGISTER_CODE,
+    PROBE_RESULT_TYPE, PROBE_STATIC_VALUE, PROBE_STRING_FIELD, PROBE_SUBTYPE, PROBE_TARGET,
+    PROBE_TRUSTED_NUMBER, PROBE_TRUSTED_REFERENCE, Observation, RequestHeader,
 )
 
 from pyjvm.classfile.format cimport (
@@ -336,6 +335,24 @@ cdef bint names_error(const char* name) noexcept nogil:
     )
 
 
+cdef void add_handlers(
+    Snapshot* snapshot, Method* method, const RegisterCode* source
+) noexcept nogil:
+    cdef Buffer names = empty_buffer()
+    cdef const char* name
+    cdef u32 i, catch_type
+    for i in range(source.handler_count):
+        add_class(snapshot, observe(snapshot, PROBE_CATCH_CLASS, <u64>method, i))
+        catch_type = handlers_of(source)[i].catch_type
+        if catch_type:
+            name = class_name_at(method.owner.file, catch_type)
+            buffer_text(&names, name)
+            if names_error(name):
+                note(snapshot, PROBE_CATCHES_ERRORS, <u64>method, i, True)
+        buffer_u8(&names, 0)
+    note_buffer(snapshot, PROBE_CATCH_TYPES, method, &names)
+
+
 cdef void add_body(Snapshot* snapshot, Method* method) noexcept nogil:
     cdef const RegisterCode* source = source_of(method.code)
     cdef u64 symbol = <u64>method
@@ -343,7 +360,7 @@ cdef void add_body(Snapshot* snapshot, Method* method) noexcept nogil:
     cdef Code* recorded = recorded_code(snapshot.trace, method)
     cdef Instruction* pc
     cdef const char* descriptor
-    cdef u32 i, catch_type
+    cdef u32 i
     note(snapshot, PROBE_INVOCATIONS, symbol, 0, total_invocations(method))
     note(snapshot, PROBE_BACK_EDGES, symbol, 0, total_back_edges(method))
     note_text(snapshot, PROBE_REGISTER_CODE, method, source, source.size)
@@ -357,11 +374,8 @@ cdef void add_body(Snapshot* snapshot, Method* method) noexcept nogil:
             descriptor = member_descriptor_at(method.owner.file, source.steps[i].k)
             note(snapshot, PROBE_RESULT_TYPE, symbol, i, slot_type(result_type(descriptor)))
     note_buffer(snapshot, PROBE_BREADTHS, method, &breadths)
-    for i in range(source.handler_count):
-        add_class(snapshot, observe(snapshot, PROBE_CATCH_CLASS, symbol, i))
-        catch_type = handlers_of(source)[i].catch_type
-        if catch_type and names_error(class_name_at(method.owner.file, catch_type)):
-            note(snapshot, PROBE_CATCHES_ERRORS, symbol, i, True)
+    if source.handler_count:
+        add_handlers(snapshot, method, source)
 
 
 cdef void add_targets(Snapshot* snapshot, u32 old_virtuals, u32 old_classes) noexcept nogil:

@@ -8,7 +8,7 @@ from pyjvm.jit.ir import FALSE, NULL, TRUE, Node, integer, linked
 from pyjvm.jit.knowledge import ARRAY_LENGTH
 from pyjvm.jit.operations import OPS
 from pyjvm.jit.request import ROOT
-from pyjvm.opcodes.model import Link
+from pyjvm.opcodes.model import Fault, Link
 from pyjvm.tiering.protocol import FieldTrait, Limit, Probe
 
 SLOW_SIZE = 0x40000000  # SHAPE_SLOW in heap/layout.pxd
@@ -54,13 +54,15 @@ def access_element(scope: Scope, path: Path, step: Step, inputs: list[Node]) -> 
     """An array load or store."""
     builder, op, array = scope.builder, OPS[step.row.name], inputs[0]
     scope.require_non_null(path, array)
-    scope.check(path, ops.BELOW, inputs[1], builder.add(path, ARRAY_LENGTH, array))
+    is_inside = builder.add(path, ops.BELOW, inputs[1], builder.add(path, ARRAY_LENGTH, array))
+    scope.require(path, Fault.INDEX, is_inside)
     if op.name == "aastore":
         cls = path.known.exact_class(array)
         if cls is None:
             scope.check(path, ops.STORABLE, array, inputs[2])
         else:
-            cast(scope, path, inputs[2], scope.facts.bind_class(Probe.COMPONENT, cls))
+            component = scope.facts.bind_class(Probe.COMPONENT, cls)
+            scope.guard(path, _castable(scope, path, inputs[2], component))
     elif op.name == "bastore" and inputs[2] not in (FALSE, TRUE):
         booleans = scope.facts.bind_class(Probe.BOOLEAN_ARRAY, ROOT)
         mask = builder.add(path, ops.BYTE_MASK, array, k=booleans)
@@ -68,10 +70,11 @@ def access_element(scope: Scope, path: Path, step: Step, inputs: list[Node]) -> 
     return builder.append(path, Node(op, op.gives, inputs, site=scope.site()))
 
 
-def cast(scope: Scope, path: Path, value: Node, cls: int) -> None:
+def _castable(scope: Scope, path: Path, value: Node, cls: int) -> Node:
     """Only java.lang.Object has the depth 0."""
-    if scope.facts.peek(Probe.DEPTH, cls) != 0:
-        scope.check(path, ops.CASTABLE, value, k=cls)
+    if scope.facts.peek(Probe.DEPTH, cls) == 0:
+        return TRUE
+    return scope.builder.add(path, ops.CASTABLE, value, k=cls)
 
 
 def test_type(scope: Scope, path: Path, step: Step, value: Node) -> Node:
@@ -83,7 +86,7 @@ def test_type(scope: Scope, path: Path, step: Step, value: Node) -> Node:
     cls = scope.facts.bind_class(Probe.OPERAND, scope.method, scope.index)
     if step.row.gives:
         return scope.builder.add(path, ops.INSTANCE_OF, value, k=cls)
-    cast(scope, path, value, cls)
+    scope.require(path, Fault.CAST, _castable(scope, path, value, cls))
     return NULL
 
 

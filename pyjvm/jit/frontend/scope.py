@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 
 from pyjvm.jit import operations as ops
 from pyjvm.jit.frontend.builder import Builder, Path
+from pyjvm.jit.frontend.catching import first_catcher, ignores_exception
 from pyjvm.jit.frontend.flow import Flow, Place
 from pyjvm.jit.frontend.register_code import members
 from pyjvm.jit.ir import NOWHERE, NULL, Block, Frame, Node, Site, State, phi
 from pyjvm.jit.operations import Op
 from pyjvm.jit.request import over_step
+from pyjvm.opcodes.model import Fault
 from pyjvm.tiering.protocol import Probe
 
 # A hoisted check may also fail because the profile has grown, so one failure proves nothing.
@@ -90,7 +92,32 @@ class Scope:
     def require_non_null(self, path: Path, value: Node) -> None:
         """The check that comes before any use of an object."""
         if not path.known.is_non_null(value):
-            self.check(path, ops.IS_NULL, value, holds=False)
+            is_null = self.builder.add(path, ops.IS_NULL, value)
+            self.require(path, Fault.NULL_POINTER, is_null, holds=False)
+
+    def require(self, path: Path, fault: Fault, condition: Node, holds: bool = True) -> None:
+        """A guard, or a branch to a handler that has run and has no use for the exception."""
+        catcher = self._ignoring_handler(fault, path.slots)
+        if not catcher or path.known.outcome(condition) is not None:
+            self.guard(path, condition, holds)
+            return
+        scope, slots, target = catcher
+        ways = self.builder.branch(path, condition)
+        passed, failed = ways if holds else reversed(ways)
+        assert passed and failed
+        failed.slots = slots | {scope.code.exception_slot: NULL}
+        scope.jump(failed, target)
+        path.block, path.known = passed.block, passed.known
+
+    def _ignoring_handler(
+        self, fault: Fault, slots: dict[int, Node]
+    ) -> "tuple[Scope, dict[int, Node], int] | None":
+        catch_types = self.facts.text(Probe.CATCH_TYPES, self.method)
+        if not (catcher := first_catcher(self.code, catch_types, self.index, fault)):
+            return self.caller and self.caller._ignoring_handler(fault, self.caller_slots)
+        target, is_expected = catcher
+        is_usable = is_expected and self.flow.is_compiled_handler(self.index, target)
+        return (self, slots, target) if is_usable and ignores_exception(self.code, target) else None
 
     def trap(self, path: Path, state: State | None = None) -> None:
         """End the path by leaving for the interpreter."""

@@ -144,8 +144,9 @@ def _compute(scope: Scope, path: Path, step: Step, inputs: list[Node]) -> Node:
         if guard.fault is Fault.NULL_POINTER:
             scope.require_non_null(path, inputs[0])
         else:
-            is_zero = OPS[f"if_{row.name[0]}cmpeq"]
-            scope.check(path, is_zero, inputs[1], number(row.gives, 0), holds=False)
+            equals, zero = OPS[f"if_{row.name[0]}cmpeq"], number(row.gives, 0)
+            is_zero = scope.builder.add(path, equals, inputs[1], zero)
+            scope.require(path, Fault.DIVISION, is_zero, holds=False)
     return scope.builder.add(path, OPS[row.name], *inputs)
 
 
