@@ -4,6 +4,7 @@ A thread that enters the VM state says so and then looks for a stopper; a stoppe
 then looks at the states. So one of the two always sees the other.
 """
 
+from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.hosting cimport RUNNING, attend_to_requests
 from pyjvm.runtime.model cimport Thread
 from pyjvm.runtime.thread_records cimport (
@@ -19,6 +20,7 @@ from pyjvm.system.events cimport (
 )
 from pyjvm.system.guest_threads cimport acquire_lock_as_guest
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release, lock_try
+from pyjvm.system.lost_pages cimport uncover_lost_pages
 from pyjvm.system.memory cimport reallocate
 from pyjvm.system.types cimport UNLIKELY, u32
 
@@ -59,6 +61,12 @@ cdef public void enter_native_with_registers(Thread* thread, void** registers) n
     switch_to_native(thread)
 
 
+cdef public void switch_to_native_slow(Thread* thread) noexcept nogil:
+    uncover_lost_pages()
+    store_release(&thread.state, STATE_NATIVE)
+    event_signal(&registry_of(thread.vm).thread_stopped)
+
+
 cdef public void wait_for_resumption(Thread* thread) noexcept nogil:
     cdef Registry* registry = registry_of(thread.vm)
     cdef u32 ticket
@@ -76,8 +84,15 @@ cdef public void enter_vm(Thread* thread) noexcept nogil:
     end_native_calls(record_of(thread), caller_stack_pointer())
 
 
+cdef void report_fault(Thread* thread) noexcept nogil:
+    record_of(thread).has_faulted = False
+    throw_new(
+        thread, "java/lang/InternalError", "a fault occurred in an unsafe memory access operation")
+
+
 cdef public void poll_slow(Thread* thread) noexcept nogil:
     cdef Carrier* carrier = carrier_of(thread)
+    uncover_lost_pages()
     lock_acquire(&carrier.poll_lock)
     thread.stack_limit = thread.real_stack_limit
     thread.poll = 0
@@ -88,7 +103,8 @@ cdef public void poll_slow(Thread* thread) noexcept nogil:
     if record_of(thread).must_scrub:
         record_of(thread).must_scrub = False
         scrub_dead_stack()
-    attend_to_requests(thread, RUNNING)
+    if not attend_to_requests(thread, RUNNING) and record_of(thread).has_faulted:
+        report_fault(thread)
 
 
 cdef public void lock_blocking(Thread* thread, Lock* lock) noexcept nogil:

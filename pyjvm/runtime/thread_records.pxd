@@ -63,6 +63,7 @@ cdef struct ThreadRecord:
     void* suspended_at  # its stack pointer while another Thread has the OS thread, or none does
     u32 pins
     bint must_scrub  # its dead stack, at the next poll
+    bint has_faulted  # on a mapped file: the next poll throws
     char* stack_base
     NativeCall* native_calls  # the outermost first
     u32 native_call_count

@@ -7,10 +7,10 @@ from pyjvm.runtime.model cimport Thread
 from pyjvm.runtime.thread_records cimport carrier_of, registry_of
 from pyjvm.runtime.threads cimport STATE_NATIVE, STATE_VM
 from pyjvm.system.atomics cimport exchange, load_pointer, store_release
-from pyjvm.system.events cimport event_signal
 from pyjvm.system.types cimport UNLIKELY
 
 cdef extern void wait_for_resumption(Thread* thread) noexcept nogil
+cdef extern void switch_to_native_slow(Thread* thread) noexcept nogil
 
 
 cdef inline bint must_stop(Thread* thread) noexcept nogil:
@@ -26,7 +26,8 @@ cdef inline void switch_to_vm(Thread* thread) noexcept nogil:
 
 cdef inline void switch_to_native(Thread* thread) noexcept nogil:
     release_host_lock(carrier_of(thread).host)
-    store_release(&thread.state, STATE_NATIVE)
-    # With no fence this can miss a request, which the stopper then finds out by looking again.
+    # This can miss a request to stop, which the stopper then finds out by looking again.
     if UNLIKELY(thread.poll):
-        event_signal(&registry_of(thread.vm).thread_stopped)
+        switch_to_native_slow(thread)
+    else:
+        store_release(&thread.state, STATE_NATIVE)

@@ -1,10 +1,8 @@
 """Signal handlers belong to the process, so this is shared by all its VMs."""
 
-from libc.signal cimport (
-    SIG_DFL, SIG_IGN, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, raise_, sighandler_t,
-)
-from libc.string cimport memset, strcmp
-from posix.signal cimport SA_ONSTACK, SA_SIGINFO, sigaction, sigaction_t, siginfo_t
+from libc.signal cimport SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV
+from libc.string cimport strcmp
+from posix.signal cimport sigaction, sigaction_t, siginfo_t
 
 from pyjvm.jdk.inspection.crash_report cimport print_crash_report
 from pyjvm.jdk.inspection.places cimport Place, place_of
@@ -12,8 +10,7 @@ from pyjvm.runtime.model cimport Thread
 from pyjvm.runtime.threads cimport STATE_VM, thread_current
 from pyjvm.system.atomics cimport compare_and_set_pointer, exchange, fetch_add, load_pointer
 from pyjvm.system.signal_context cimport interrupted_address
-
-ctypedef void (*DetailedHandler)(int number, siginfo_t* details, void* context) noexcept nogil
+from pyjvm.system.signals cimport handle_signal, has_handler, pass_signal_on
 
 cdef enum:
     MOST_VMS = 64  # any further ones go without reports
@@ -31,10 +28,6 @@ cdef inline bint is_crash(int number) noexcept nogil:
         number == SIGSEGV or number == SIGBUS or number == SIGILL or number == SIGFPE
         or number == SIGABRT
     )
-
-
-cdef inline bint has_handler(const sigaction_t* action) noexcept nogil:
-    return action.sa_handler != SIG_DFL and action.sa_handler != SIG_IGN
 
 
 cdef Thread* java_thread() noexcept nogil:
@@ -65,24 +58,12 @@ cdef void handle_crash(int number, siginfo_t* details, void* context) noexcept n
     cdef Thread* thread = java_thread()
     if thread and not may_be_expected(thread, other, context) and not exchange(&has_reported, True):
         print_crash_report(thread, details, context)
-    if not has_handler(other):
-        sigaction(number, other, NULL)
-        # A fault comes again by itself, and a core file then shows its true place.
-        if details.si_code <= 0:
-            raise_(number)
-    elif other.sa_flags & SA_SIGINFO:
-        (<DetailedHandler><void*>other.sa_sigaction)(number, details, context)
-    else:
-        (<sighandler_t><void*>other.sa_handler)(number)
+    pass_signal_on(other, details, context)
 
 
 cdef void take_signal(int number) noexcept nogil:
-    cdef sigaction_t action
-    memset(&action, 0, sizeof(action))
-    action.sa_sigaction = handle_crash
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK
     if not exchange(&is_taken[number], True):
-        sigaction(number, &action, &previous[number])
+        handle_signal(number, handle_crash, &previous[number])
 
 
 cdef void give_signal_back(int number) noexcept nogil:

@@ -9,6 +9,7 @@ from pyjvm.heap.layout cimport Object, Value
 from pyjvm.jdk.jni.environment cimport JNI_ERR, JNI_OK
 from pyjvm.jdk.jni.native_calls cimport bind_function
 from pyjvm.jdk.libraries.loading cimport find_symbol, library_error, open_jdk_library
+from pyjvm.jdk.unsafe.faults cimport watch_mapped_files
 from pyjvm.runtime.calls cimport call_static
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.members cimport find_method
@@ -178,6 +179,8 @@ cdef public void bind_native_method(Thread* thread, Method* method) noexcept nog
             function = find_entry(thread, method, entries.names[i].data)
     release_entries(&entries)
     if function:
+        if strcmp(method.name, "map0") == 0 and method.owner.loader.trusted:
+            watch_mapped_files()
         bind_function(method, function)
     elif thread.pending == NULL:
         throw_unsatisfied(thread, method)
