@@ -3,7 +3,7 @@
 from libc.signal cimport SIG_DFL, SIG_IGN
 from posix.signal cimport sigaction_t, siginfo_t
 
-ctypedef public void (*DetailedHandler)(int number, siginfo_t* details, void* context) noexcept nogil
+ctypedef public void (*DetailedHandler)(int number, siginfo_t* facts, void* context) noexcept nogil
 
 cdef extern void handle_signal(
     int number, DetailedHandler handler, sigaction_t* previous
