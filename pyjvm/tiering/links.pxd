@@ -7,7 +7,7 @@ no answer, and the gate before its compiled code stays closed. See jit/frontend/
 from tiering_protocol cimport Variant
 
 from pyjvm.runtime.model cimport VM, Thread
-from pyjvm.system.types cimport u8, u64
+from pyjvm.system.types cimport i32, u8, u32, u64
 from pyjvm.tiering.state cimport Unit
 
 cdef enum:
@@ -15,9 +15,11 @@ cdef enum:
     NO_CLASS = 1  # in the slot of a receiver that has been unloaded: no object has this id
 
 # Checks what can be checked now, adding to `links` and `holds`. Gives how many facts that was.
-# After a MISMATCH, both are of no use. This and the next two never collect.
+# After a MISMATCH, both are of no use. This and the next three never collect.
 cdef extern int check_facts(VM* vm, const Variant* variant, u64* links, u8* holds) noexcept nogil
-cdef extern bint can_be_entered(const Variant* variant, const u8* holds) noexcept nogil
+# The words of the gate in a slot; 0 stands for the entry.
+cdef extern const i32* find_gate(const Variant* variant, u32 slot) noexcept nogil
+cdef extern bint may_open(const i32* gate, const u8* holds) noexcept nogil
 # How many things the program has done that the variant has no code for.
 cdef extern int count_outgrown(
     VM* vm, const Variant* variant, const u64* links, const u8* holds

@@ -14,7 +14,6 @@ from pyjvm.runtime.model cimport Method
 from pyjvm.system.atomics cimport store_release
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.stacks cimport alloca, hold_until_here
-from pyjvm.system.types cimport i32, u32
 from pyjvm.tiering.probes cimport ask_probe
 from pyjvm.tiering.state cimport facts_of, notes_of, tiering_of, words_of
 
@@ -76,15 +75,18 @@ cdef public int check_facts(VM* vm, const Variant* variant, u64* links, u8* hold
     return count
 
 
-cdef inline bint may_open(const i32* gate, const u8* holds) noexcept nogil:
+cdef public bint may_open(const i32* gate, const u8* holds) noexcept nogil:
     cdef i32 i = 0
     while i < gate[1] and holds[gate[2 + i]]:
         i += 1
     return i == gate[1]
 
 
-cdef public bint can_be_entered(const Variant* variant, const u8* holds) noexcept nogil:
-    return may_open(words_of(variant) + variant.first_gate, holds)
+cdef public const i32* find_gate(const Variant* variant, u32 slot) noexcept nogil:
+    cdef const i32* gate = words_of(variant) + variant.first_gate
+    while <u32>gate[0] != slot:
+        gate += 2 + gate[1]
+    return gate
 
 
 cdef u64 count_known_receivers(
@@ -135,7 +137,7 @@ cdef bint keep_constants(Thread* thread, const Unit* unit, const u8* held_before
 
 
 cdef public bint open_gates(Thread* thread, Unit* unit, const u8* held_before) noexcept nogil:
-    cdef const i32* gate = words_of(unit.variant) + unit.variant.first_gate
+    cdef const i32* gate = find_gate(unit.variant, 0)
     cdef u64* links = unit.compiled.links
     cdef Object* thrown = take_pending(thread)
     cdef bint is_kept = keep_constants(thread, unit, held_before)

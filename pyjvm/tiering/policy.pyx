@@ -4,7 +4,7 @@ from tiering_protocol cimport LIMIT_ARGUMENTS
 
 from pyjvm.interpreter.entries cimport index_of
 from pyjvm.runtime.model cimport Code, FrameEntry, header_of
-from pyjvm.system.atomics cimport compare_and_set_pointer
+from pyjvm.system.atomics cimport compare_and_set_pointer, exchange
 from pyjvm.system.containers cimport vector_append
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport arena_allocate
@@ -12,9 +12,9 @@ from pyjvm.template.stitcher cimport is_outdated, stitch, stitched_entry
 from pyjvm.tiering.code_cache cimport note_failed_stitching
 from pyjvm.tiering.commands cimport is_excluded
 from pyjvm.tiering.deoptimization cimport replace_frame
-from pyjvm.tiering.links cimport advance_links
+from pyjvm.tiering.links cimport advance_links, find_gate
 from pyjvm.tiering.log cimport log_compilation
-from pyjvm.tiering.prelinking cimport link_ahead
+from pyjvm.tiering.prelinking cimport force_gate, link_ahead
 from pyjvm.tiering.queue cimport compile_now, enqueue_method
 from pyjvm.tiering.recall cimport recall_paths
 from pyjvm.tiering.receivers cimport sample_receiver
@@ -34,7 +34,7 @@ cdef enum:
     # Stale code stays in use while its successor is compiled, unless it traps this often.
     TOLERATED_TRAPS = 256
     # Exits at gates that stay closed.
-    STALLS_BEFORE_RECALL = 2
+    STALLS_BEFORE_FORCE = 2
     TOLERATED_STALLS = 32
 
 
@@ -209,10 +209,10 @@ cdef public void note_closed_gate(Thread* thread, Unit* unit, u32 gate) noexcept
         return
     # The frames went another way than those that the code was compiled for, or a fact is wrong.
     unit.stalls += 1
-    if unit.stalls == STALLS_BEFORE_RECALL:
-        recall_paths(thread, unit)
+    if unit.stalls == STALLS_BEFORE_FORCE:
+        force_gate(thread, unit, find_gate(unit.variant, gate))
     elif unit.stalls >= TOLERATED_STALLS:
-        unit.awaited_gate = gate
+        unit.awaited_gate = find_gate(unit.variant, gate)
         give_up(thread.vm, unit)
 
 
@@ -229,10 +229,10 @@ cdef public void note_deoptimization(Thread* thread, Unit* unit) noexcept nogil:
     # A trace is meant to be left, and grows if that happens often.
     if unit.variant.osr_step and tiering_of(vm).detector == BY_TRACE or not is_stale(vm, unit):
         return
+    cdef bint is_news = not exchange(&unit.is_outgrown, True)
     if not unit.variant.osr_step and link_cached(thread, unit.method, 0, False):
         return
-    if not unit.is_outgrown:
-        unit.is_outgrown = True
+    if is_news:
         log_compilation(vm, unit.method, unit.variant.level, unit.variant.osr_step, "deopt")
         recall_paths(thread, unit)
     if unit.variant.osr_step or tiering_of(vm).waits or traps >= TOLERATED_TRAPS:

@@ -4,17 +4,22 @@ from bytecodes cimport BC_INVOKESTATIC, BC_NEWARRAY
 from operation_table cimport (
     LINK_CONSTANT, LINK_FIELD, LINK_METHOD, LINK_NEW, LINK_NONE, OPERATIONS,
 )
+from tiering_protocol cimport PROBE_CALLEE, PROBE_OPERAND, Fact
 
 from pyjvm.classfile.format cimport (
     CONSTANT_CLASS, CONSTANT_INVOKE_DYNAMIC, CONSTANT_STRING, class_name_at, constant_at,
 )
-from pyjvm.interpreter.entries cimport bytecode_of, source_of
+from pyjvm.heap.layout cimport Object
+from pyjvm.interpreter.entries cimport bytecode_of, code_of, source_of
 from pyjvm.interpreter.linker cimport link_instruction
 from pyjvm.interpreter.register_code cimport Step
 from pyjvm.runtime.classes cimport find_loaded_class
 from pyjvm.runtime.exceptions cimport take_pending
-from pyjvm.runtime.model cimport CLASS_INITIALIZED, UNLINKED, Class, Field, Method
+from pyjvm.runtime.model cimport CLASS_INITIALIZED, CLASS_LOADED, UNLINKED, Class, Field
 from pyjvm.runtime.resolution cimport is_signature_polymorphic, resolve_field, resolve_method
+from pyjvm.system.stacks cimport hold_until_here
+from pyjvm.tiering.links cimport advance_links, may_open
+from pyjvm.tiering.state cimport facts_of
 
 
 cdef Class* known_class(Class* user, u32 index) noexcept nogil:
@@ -57,15 +62,39 @@ cdef bint is_quiet(Thread* thread, Method* user, const Step* step) noexcept nogi
     return tag != CONSTANT_INVOKE_DYNAMIC and is_quiet_member(thread, user, step)
 
 
-cdef public void link_if_quiet(Thread* thread, Code* code, u32 index) noexcept nogil:
+cdef public void link_if_quiet(Thread* thread, Method* method, u32 index) noexcept nogil:
+    if method.owner.state == CLASS_LOADED or thread.unwinding:
+        return
+    cdef Object* owner = method.owner.shape.mirror
+    cdef Object* thrown = take_pending(thread)
+    cdef Code* code = code_of(thread.vm, method)
     if code.instructions[index].state == UNLINKED:
-        if is_quiet(thread, code.method, &source_of(code).steps[index]):
+        if is_quiet(thread, method, &source_of(code).steps[index]):
             link_instruction(thread, code, &code.instructions[index])
-        if not thread.unwinding:
-            take_pending(thread)
+    thread.pending = thread.pending if thread.unwinding else thrown
+    hold_until_here(owner)
+
+
+cdef bint try_for_gate(Thread* thread, Unit* unit, const i32* gate) noexcept nogil:
+    cdef const Fact* fact
+    cdef Method* method
+    cdef i32 i
+    for i in range(gate[1]):
+        fact = &facts_of(unit.variant)[gate[2 + i]]
+        method = <Method*>unit.compiled.links[fact.subject]
+        if PROBE_OPERAND <= fact.probe <= PROBE_CALLEE and method and not unit.is_orphaned:
+            link_if_quiet(thread, method, fact.argument)
+    return advance_links(thread, unit)
+
+
+cdef public bint force_gate(Thread* thread, Unit* unit, const i32* gate) noexcept nogil:
+    # Each round reaches the methods that are inlined one level further in.
+    while not may_open(gate, unit.holds) and try_for_gate(thread, unit, gate):
+        pass
+    return may_open(gate, unit.holds) and not (unit.is_advancing or unit.is_orphaned)
 
 
 cdef public void link_ahead(Thread* thread, Code* code) noexcept nogil:
     cdef u32 i
     for i in range(source_of(code).count):
-        link_if_quiet(thread, code, i)
+        link_if_quiet(thread, code.method, i)

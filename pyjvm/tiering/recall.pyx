@@ -6,13 +6,10 @@ from tiering_protocol cimport (
     PROBE_PROFILE, Fact,
 )
 
-from pyjvm.heap.layout cimport Object
-from pyjvm.interpreter.entries cimport code_of, source_of
+from pyjvm.interpreter.entries cimport source_of
 from pyjvm.interpreter.linker cimport rewrite_instruction
-from pyjvm.runtime.exceptions cimport take_pending
-from pyjvm.runtime.model cimport CLASS_LOADED, LINKED, UNLINKED, Code, Instruction
+from pyjvm.runtime.model cimport LINKED, UNLINKED, Code, Instruction
 from pyjvm.system.containers cimport Vector
-from pyjvm.system.stacks cimport hold_until_here
 from pyjvm.system.types cimport u32
 from pyjvm.tiering.links cimport advance_links
 from pyjvm.tiering.policy cimport ensure_history
@@ -82,28 +79,23 @@ cdef public void recall_profiles(VM* vm) noexcept nogil:
 
 cdef void recall_steps(Thread* thread, const Unit* unit, const Fact* note) noexcept nogil:
     cdef Method* method = <Method*>unit.compiled.links[note.subject]
-    if method == NULL or unit.is_orphaned or method.owner.state == CLASS_LOADED:
-        return
-    cdef Object* owner = method.owner.shape.mirror
     cdef u64 steps = note.value
-    while steps and not thread.unwinding:
+    while steps and method and not unit.is_orphaned:
         if note.probe == PROBE_BREADTH:
-            link_if_quiet(thread, code_of(thread.vm, method), take_step(note, &steps))
+            link_if_quiet(thread, method, take_step(note, &steps))
+        elif method.code:
+            mark_megamorphic(thread.vm, method.code, take_step(note, &steps))
         else:
-            mark_megamorphic(thread.vm, code_of(thread.vm, method), take_step(note, &steps))
-    hold_until_here(owner)
+            return
 
 
 cdef public void recall_paths(Thread* thread, Unit* unit) noexcept nogil:
     cdef const Fact* note
-    cdef bint is_growing = not thread.unwinding
-    cdef Object* thrown = take_pending(thread) if is_growing else thread.pending
     cdef u32 i
-    # Each round reaches the methods that are inlined one level further in.
-    while is_growing:
+    while True:
         for i in range(unit.variant.note_count):
             note = &notes_of(unit.variant)[i]
             if note.check == CHECK_RECALLS and note.probe in (PROBE_BREADTH, PROBE_PROFILE):
                 recall_steps(thread, unit, note)
-        is_growing = advance_links(thread, unit)
-    thread.pending = thread.pending if thread.unwinding else thrown
+        if not advance_links(thread, unit):  # to the methods that are inlined further in
+            return

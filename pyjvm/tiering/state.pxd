@@ -40,7 +40,7 @@ cdef struct Unit:
     u8* holds  # for each fact, whether it has been checked
     u32 unchecked  # how many have not
     u32 stalls  # exits at closed gates since any fact was last checked
-    u32 awaited_gate  # if that is why it was retired
+    const i32* awaited_gate  # its words, while nothing enters the unit because of it
     bint is_retired  # nothing enters it any more
     bint is_outgrown  # it has been found stale
     bint is_cached  # by another run

@@ -15,17 +15,18 @@ from pyjvm.system.containers cimport Vector, vector_append, vector_release
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.stacks cimport hold_until_here
-from pyjvm.system.types cimport u8, u64
+from pyjvm.system.types cimport i32, u8, u64
 from pyjvm.template.stitcher cimport stitched_entry
 from pyjvm.tiering.links cimport (
-    MISMATCH, NO_CLASS, advance_links, can_be_entered, check_facts, count_outgrown, open_gates,
+    MISMATCH, NO_CLASS, check_facts, count_outgrown, find_gate, may_open, open_gates,
 )
 from pyjvm.tiering.log cimport log_compilation, print_remarks
-from pyjvm.tiering.modules cimport claim_code, copy_entry
+from pyjvm.tiering.modules cimport claim_code, find_variants
+from pyjvm.tiering.prelinking cimport force_gate
 from pyjvm.tiering.probes cimport method_fingerprint
 from pyjvm.tiering.receivers cimport count_call
 from pyjvm.tiering.state cimport (
-    History, Tiering, facts_of, failures_of, history_of, remarks_of, tiering_of,
+    History, Tiering, count_of, facts_of, failures_of, history_of, remarks_of, tiering_of,
 )
 
 cdef extern from * nogil:
@@ -44,6 +45,8 @@ cdef extern from * nogil:
 cdef enum:
     MAX_SLOTS = 2048
     MAX_FACTS = 16384
+    CLOSED = 1 << 20  # worse than any count of traps: the facts of the entry do not all hold yet
+    PATIENCE = 200  # the calls and back edges in which a method can be expected to link them
 
 # A variant, as far as it could be linked.
 cdef struct Trial:
@@ -97,14 +100,16 @@ cdef bint is_candidate(VM* vm, const History* history, const Variant* variant) n
 
 
 cdef int try_variant(VM* vm, Method* method, Trial* trial, Variant* variant) noexcept nogil:
-    """Gives how far the program has outgrown it, or MISMATCH if it cannot be entered."""
+    """Gives how far the program has outgrown it, or else CLOSED or MISMATCH."""
     trial.variant = variant
     memset(trial.links, 0, variant.slot_count * sizeof(u64))
     memset(trial.holds, 0, variant.fact_count)
     trial.links[0] = <u64>method
     trial.checked = check_facts(vm, variant, trial.links, trial.holds)
-    if trial.checked == MISMATCH or not can_be_entered(variant, trial.holds):
+    if trial.checked == MISMATCH:
         return MISMATCH
+    if not may_open(find_gate(variant, 0), trial.holds):
+        return CLOSED
     return count_outgrown(vm, variant, trial.links, trial.holds)
 
 
@@ -151,7 +156,8 @@ cdef void install(Unit* unit) noexcept nogil:
     cdef Method* method = unit.method
     cdef History* history = history_of(method)
     unit.is_retired = False
-    unit.awaited_gate = unit.stalls = 0
+    unit.awaited_gate = NULL
+    unit.stalls = 0
     if unit.variant.osr_step:
         return
     if history.installed:
@@ -160,6 +166,13 @@ cdef void install(Unit* unit) noexcept nogil:
     store_pointer(&method.compiled_entry, unit.compiled.code)
     store_pointer(&method.frame_entry, <void*>enter_compiled)
     method.loop_entry = NULL
+
+
+cdef bint has_outgrown_unit(const History* history, u32 osr_step) noexcept nogil:
+    cdef const Unit* unit = history.units
+    while unit and not (unit.is_outgrown and unit.variant.osr_step == osr_step):
+        unit = unit.next
+    return unit != NULL
 
 
 cdef Unit* link_new_unit(
@@ -173,25 +186,27 @@ cdef Unit* link_new_unit(
     if is_fresh or not history.has_read_entry:
         read_entry(vm, method, is_fresh)
     # Code that may trap is better than none, but no cure for code that does.
-    cdef bint is_cure = not is_fresh and history.units != NULL and history.units.deoptimizations > 0
-    if choose_variant(vm, method, osr_step, 0 if is_cure else MAX_SLOTS, &trial):
+    cdef bint is_cure = not is_fresh and has_outgrown_unit(history, osr_step)
+    cdef int tolerance = 0 if is_cure else CLOSED - (count_of(method.code) < PATIENCE)
+    if choose_variant(vm, method, osr_step, tolerance, &trial):
         unit = add_unit(vm, method, &trial)
     lock_release(&tiering_of(vm).lock)
     if unit == NULL or not open_gates(thread, unit, NULL):
         return NULL
     hold_until_here(&trial)
     unit.is_cached = not is_fresh
-    return unit
+    unit.awaited_gate = find_gate(unit.variant, 0)
+    return unit if force_gate(thread, unit, unit.awaited_gate) else NULL
 
 
 cdef Unit* unblocked_unit(Thread* thread, const History* history, u32 osr_step) noexcept nogil:
-    """One that was retired at a closed gate, which is open by now."""
+    """One that was waiting for a gate, which is open by now."""
     cdef Unit* unit = <Unit*>load_pointer(&history.units)
+    cdef const i32* gate
     while unit:
-        if unit.awaited_gate and unit.variant.osr_step == osr_step:
-            advance_links(thread, unit)
-            if unit.compiled.links[unit.awaited_gate] and not unit.is_orphaned:
-                return unit
+        gate = unit.awaited_gate
+        if gate and unit.variant.osr_step == osr_step and force_gate(thread, unit, gate):
+            return unit
         unit = unit.next
     return NULL
 

@@ -6,7 +6,7 @@ from functools import reduce
 
 from pyjvm.jit import operations as ops
 from pyjvm.jit.frontend.flow import Flow
-from pyjvm.jit.frontend.gates import Gate, common_gate
+from pyjvm.jit.frontend.gates import Gate, LoopEntry, common_gate
 from pyjvm.jit.frontend.register_code import decode
 from pyjvm.jit.ir import NOWHERE, Block, Graph, Node, Site, State, phi
 from pyjvm.jit.knowledge import Knowledge
@@ -38,7 +38,7 @@ class Builder:
     graph: Graph = field(default_factory=Graph)
     size: int = 0  # of all the methods translated so far
     gates: list[Gate] = field(default_factory=list)
-    ahead_of_loops: dict[Block, Gate] = field(default_factory=dict)  # by header, for all its turns
+    loop_entries: dict[Block, LoopEntry] = field(default_factory=dict)  # by header
     _flows: dict[int, Flow | None] = field(default_factory=dict)
 
     def flow_of(self, method: int) -> Flow | None:

@@ -6,11 +6,16 @@ The translator puts one in each block that relies on any. Most are then not need
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pyjvm.jit import operations as ops
 from pyjvm.jit.ir import Block, Graph, Node
 from pyjvm.jit.loops import find_loops
 from pyjvm.jit.request import ROOT, Fact, Facts
+from pyjvm.tiering.protocol import Probe
+
+# A gate ahead of a loop also stops the calls in which the loop does not turn.
+SOME_TURNS, MANY_TURNS = 0.5, 12
 
 
 @dataclass(eq=False, slots=True)
@@ -22,6 +27,13 @@ class Gate:
     parent: "Gate | None" = None  # the last one on every way here
     depth: int = 0
     facts: set[Fact] = field(default_factory=set)
+
+
+class LoopEntry(NamedTuple):
+    """The last gate before a loop, and an estimate of the turns that follow it."""
+
+    gate: Gate
+    turns: float
 
 
 def common_gate(first: Gate, second: Gate) -> Gate:
@@ -53,31 +65,33 @@ def _shares(graph: Graph) -> dict[Block, float]:
     return shares
 
 
-def _merge(graph: Graph, gates: list[Gate], ahead_of_loops: dict[Block, Gate]) -> None:
+def _may_wait_long(gate: Gate) -> bool:
+    """The VM can link most steps ahead of time, but cannot make a receiver turn up."""
+    return any(fact[0] == Probe.TARGET for fact in gate.facts)
+
+
+def _merge(graph: Graph, gates: list[Gate], entries: dict[Block, LoopEntry]) -> None:
     """Move facts to an earlier gate where that costs no waiting, or takes them out of a loop."""
     shares, homes = _shares(graph), {gates[0]: gates[0]}
-    ahead: dict[Block, Gate | None] = {}
-    for loop in reversed(find_loops(graph)):
-        every_turn, gate = loop.every_turn, ahead_of_loops.get(loop.header)
-        ahead |= {block: gate if block in every_turn else None for block in loop.blocks}
+    loops = {block: loop for loop in reversed(find_loops(graph)) for block in loop.blocks}
     for gate in gates[1:]:
         assert gate.parent
-        home, share = homes[gate.parent], shares[gate.block]
-        if earlier := ahead.get(gate.block):
-            home = homes[earlier]
-        elif not share or not math.isclose(share, shares[home.block]):
-            home = gate
-        homes[gate] = home
-        if home is not gate:
+        home, share, loop = homes[gate.parent], shares[gate.block], loops.get(gate.block)
+        is_merged = share > 0 and math.isclose(share, shares[home.block])
+        if loop and gate.block in loop.every_turn and home is homes[entries[loop.header].gate]:
+            turns = entries[loop.header].turns
+            is_merged |= turns >= (MANY_TURNS if _may_wait_long(gate) else SOME_TURNS)
+        homes[gate] = home if is_merged else gate
+        if is_merged:
             home.facts |= gate.facts
             gate.facts = set()
 
 
 def settle_gates(
-    graph: Graph, facts: Facts, gates: list[Gate], ahead_of_loops: dict[Block, Gate]
+    graph: Graph, facts: Facts, gates: list[Gate], entries: dict[Block, LoopEntry]
 ) -> None:
     """Keep the gates that wait for something new, and give each its slot."""
-    _merge(graph, gates, ahead_of_loops)
+    _merge(graph, gates, entries)
     passed = {gates[0]: gates[0].facts}
     facts.gates[ROOT] = gates[0].facts
     for gate in gates[1:]:

@@ -1,11 +1,13 @@
 """One activation of a method in the graph: its frame states, checks, jumps and handlers."""
 
+import math
 from dataclasses import dataclass, field
 
 from pyjvm.jit import operations as ops
 from pyjvm.jit.frontend.builder import Builder, Path
 from pyjvm.jit.frontend.catching import first_catcher, ignores_exception
 from pyjvm.jit.frontend.flow import Flow, Place
+from pyjvm.jit.frontend.gates import LoopEntry
 from pyjvm.jit.frontend.register_code import members
 from pyjvm.jit.ir import NOWHERE, NULL, Block, Frame, Node, Site, State, phi
 from pyjvm.jit.operations import Op
@@ -205,12 +207,11 @@ class Scope:
         self.builder.goto(path, header, site)
         header.phis = [phi([path.slots[slot]]) for slot in varying]
         self._headers[place] = header, varying
-        if self._loops_usually_turn():
-            self.builder.ahead_of_loops[header] = path.gate
+        self.builder.loop_entries[header] = LoopEntry(path.gate, self._turns_per_call())
         path.known.memory = {}
         slots = path.slots | dict(zip(varying, header.phis, strict=True))
         return Path(header, path.known, slots, path.gate)
 
-    def _loops_usually_turn(self) -> bool:
-        turns = self.facts.advice(Probe.BACK_EDGES, self.method)
-        return 2 * turns >= self.facts.advice(Probe.INVOCATIONS, self.method)
+    def _turns_per_call(self) -> float:
+        calls = self.facts.advice(Probe.INVOCATIONS, self.method)
+        return self.facts.advice(Probe.BACK_EDGES, self.method) / calls if calls else math.inf

@@ -254,5 +254,5 @@ def build_graph(facts: Facts, inlines: bool = True) -> Graph:
         facts.clear()
         builder = Builder(facts, inlines, least_benefit(builder))
         _translate_root(builder, flow)
-    settle_gates(builder.graph, facts, builder.gates, builder.ahead_of_loops)
+    settle_gates(builder.graph, facts, builder.gates, builder.loop_entries)
     return builder.graph
