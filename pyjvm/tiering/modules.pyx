@@ -88,14 +88,16 @@ cdef public const char* store_folder(VM* vm) noexcept nogil:
     return tiering.folder
 
 
-cdef public char* copy_entry(VM* vm, u64 key, bint is_fresh, size_t* size) noexcept nogil:
+cdef public Variants find_variants(VM* vm, u64 key, bint is_fresh) noexcept nogil:
     cdef const char* folder = store_folder(vm)
-    cdef Mapping* index = &tiering_of(vm).index
-    cdef const char* entry = find_entry(index, key, size)
-    if folder[0] and (is_fresh or entry == NULL and size[0]):
-        open_index(index, folder)
-        entry = find_entry(index, key, size)
-    return <char*>memcpy(allocate(size[0]), entry, size[0]) if entry else NULL
+    cdef Tiering* tiering = tiering_of(vm)
+    cdef size_t size = 0
+    cdef const char* entry = NULL if is_fresh else find_entry(&tiering.index, key, &size)
+    if entry or not (folder[0] and (is_fresh or size)):
+        return Variants(entry, size, 0, False)
+    open_index(&tiering.newer_index, folder)
+    entry = find_entry(&tiering.newer_index, key, &size)
+    return Variants(<char*>memcpy(allocate(size), entry, size) if entry else NULL, size, 0, True)
 
 
 cdef int compare_words(const void* first, const void* second) noexcept nogil:

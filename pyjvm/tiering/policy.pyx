@@ -8,6 +8,7 @@ from pyjvm.system.atomics cimport compare_and_set_pointer, exchange
 from pyjvm.system.containers cimport vector_append
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport arena_allocate
+from pyjvm.system.types cimport i64
 from pyjvm.template.stitcher cimport is_outdated, stitch, stitched_entry
 from pyjvm.tiering.code_cache cimport note_failed_stitching
 from pyjvm.tiering.commands cimport is_excluded
@@ -125,6 +126,12 @@ cdef void review_method(Thread* thread, Method* method) noexcept nogil:
         history.next_osr = loop_hotness(vm, method) + tiering_of(vm).compile_threshold
 
 
+cdef void vote_for_loop(History* history, u32 step, i64 turns) noexcept nogil:
+    history.hot_loop_lead += turns if step == history.hot_loop else -turns
+    if history.hot_loop_lead < 0:
+        history.hot_loop, history.hot_loop_lead = step, -history.hot_loop_lead
+
+
 cdef Unit* review_loop(Thread* thread, Method* method, u32 step) noexcept nogil:
     """Most loops end soon, so OSR is only for one that outlasts its method's own compilation."""
     cdef VM* vm = thread.vm
@@ -134,6 +141,7 @@ cdef Unit* review_loop(Thread* thread, Method* method, u32 step) noexcept nogil:
         give_up(vm, unit)
     elif unit:
         return unit
+    vote_for_loop(history, step, thread.budget_granted)
     cdef bint is_next = history.installed or history.is_refused[0] or tiering_of(vm).waits
     return find_or_request(
         thread, method.code, step, is_next and loop_hotness(vm, method) >= history.next_osr

@@ -27,7 +27,7 @@ from pyjvm.tiering.probes cimport method_fingerprint
 from pyjvm.tiering.queue cimport has_temporary_folder
 from pyjvm.tiering.requests cimport is_ready_to_compile, write_request
 from pyjvm.tiering.state cimport History, Unit, count_of, history_of, tiering_of
-from pyjvm.tiering.units cimport is_stale
+from pyjvm.tiering.units cimport is_stale, osr_unit
 from pyjvm.tiering.worker cimport start_finisher
 
 cdef extern from "<sys/file.h>" nogil:
@@ -39,6 +39,8 @@ cdef extern from "<unistd.h>" nogil:
 
 cdef enum:
     WARM_COUNT = 256  # calls and back edges; below it, linking costs what the code would save
+    WARM_TURNS = 1000
+    LASTING_TURNS = 100  # for each call
     TRAP_COUNT = 256  # what one trap costs, in those
     # Rough savings in nanoseconds: for a call or a turn, and the least that is worth a process.
     COUNT_GAIN = 8
@@ -69,17 +71,34 @@ cdef inline bint has_been_outgrown(VM* vm, const Unit* unit) noexcept nogil:
     return unit.deoptimizations != 0 and is_stale(vm, unit)
 
 
+cdef u32 lasting_loop(VM* vm, const Method* method) noexcept nogil:
+    """One that code for the method's entry comes too late for, or 0."""
+    cdef const History* history = history_of(method)
+    if not tiering_of(vm).links_early or history.hot_loop_lead < WARM_TURNS:
+        return 0
+    if osr_unit(method, history.hot_loop):
+        return 0
+    cdef bint is_lasting = <u64>history.hot_loop_lead > method.code.invocations * LASTING_TURNS
+    return history.hot_loop if is_lasting or history.installed else 0
+
+
 cdef void survey_method(Survey* survey, Method* method) noexcept nogil:
     cdef const History* history = history_of(method)
     cdef const Unit* unit = history.installed
     cdef u64 heat = count_of(method.code)
-    if history.is_queued and history.osr_step:
-        wish_for(survey, method, history.osr_step, method.code.back_edges)
+    cdef u32 loop = history.osr_step if history.is_queued else 0
+    if strcmp(method.name, "<clinit>") == 0:
+        return  # its class is never initialised while it runs
+    loop = loop if loop else lasting_loop(survey.vm, method)
+    if loop:
+        wish_for(survey, method, loop, method.code.back_edges)
     if unit:
         if has_been_outgrown(survey.vm, unit):
             wish_for(survey, method, 0, heat + unit.deoptimizations * TRAP_COUNT)
     elif history.is_queued and not history.osr_step:
         wish_for(survey, method, 0, heat)
+    elif loop and method.code.invocations == 0:
+        return  # a method's first call never runs its cached code, and there may be no second
     elif tiering_of(survey.vm).links_early and (heat >= WARM_COUNT or history.units):
         wish_for(survey, method, 0, max(heat, <u64>WARM_COUNT))
 

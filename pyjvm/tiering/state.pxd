@@ -33,7 +33,7 @@ cdef enum Detector:
 # A linked variant of a method. It lives as long as the method, since frames may be running it.
 cdef struct Unit:
     Method* method
-    Variant* variant
+    const Variant* variant
     ModuleUnit* compiled
     Unit* next  # the method's older one
     u64 deoptimizations
@@ -48,12 +48,17 @@ cdef struct Unit:
     bint is_orphaned  # a receiver has been unloaded, so its links must not be followed
     bint has_news  # for recall_profiles
 
+cdef struct Variants:
+    const char* start  # NULL if there are none
+    size_t size
+    u32 unusable  # a bit for each whose module cannot be loaded
+    bint is_copy  # otherwise they stay where they are for as long as the VM lives
+
 # Method.tiering, from its first review on.
 cdef struct History:
     Unit* units
     Unit* installed  # behind the method's entries, or NULL
-    char* entry  # its variants, as last read from the cache
-    size_t entry_size
+    Variants entry  # as last read from the cache
     Vector failures
     u64 next_stitch  # this and the next: as a sum of both counters
     u64 next_lookup[2]  # for the method's entry, then for OSR
@@ -66,6 +71,8 @@ cdef struct History:
     void* traces
     u64 heat  # recent counts: its place in the queue
     u32 osr_step  # what it is queued for
+    u32 hot_loop  # the step of the loop that has turned most without code of its own
+    i64 hot_loop_lead  # by at least this many turns
     u32 compilations
     bint has_read_entry
     bint is_queued  # or being compiled
@@ -104,6 +111,7 @@ cdef struct Tiering:
     Event stopped
     char* folder  # of the store; NULL until it is first needed
     Mapping index  # of that folder
+    Mapping newer_index  # the same again, for what has been added since
     Vector units
     Vector traces
     Vector modules  # by address

@@ -50,7 +50,8 @@ cdef enum:
 
 # A variant, as far as it could be linked.
 cdef struct Trial:
-    Variant* variant
+    const Variant* variant
+    u32 rank  # its place in the entry
     int checked
     u64 links[MAX_SLOTS]
     u8 holds[MAX_FACTS]
@@ -74,20 +75,28 @@ cdef public bint is_stale(VM* vm, const Unit* unit) noexcept nogil:
     ) != 0
 
 
+cdef void release_entry(History* history) noexcept nogil:
+    if history.entry.is_copy:
+        free(<void*>history.entry.start)
+    history.entry.start = NULL
+
+
 cdef void read_entry(VM* vm, Method* method, bint is_fresh) noexcept nogil:
     cdef History* history = history_of(method)
     cdef u32 i
-    free(history.entry)
-    history.entry = copy_entry(vm, method_fingerprint(method), is_fresh, &history.entry_size)
+    release_entry(history)
+    history.entry = find_variants(vm, method_fingerprint(method), is_fresh)
     history.has_read_entry = True
-    cdef const Variant* newest = <const Variant*>history.entry
+    cdef const Variant* newest = <const Variant*>history.entry.start
     if newest and newest.failure_count > history.failures.count:
         history.failures.count = 0
         for i in range(newest.failure_count):
             vector_append(&history.failures, <void*>failures_of(newest)[i])
 
 
-cdef bint is_candidate(VM* vm, const History* history, const Variant* variant) noexcept nogil:
+cdef bint is_candidate(
+    VM* vm, const History* history, const Variant* variant, u32 rank
+) noexcept nogil:
     cdef const Unit* unit = history.units
     while unit != NULL and (
         unit.variant.size != variant.size or memcmp(unit.variant, variant, variant.size)
@@ -96,10 +105,11 @@ cdef bint is_candidate(VM* vm, const History* history, const Variant* variant) n
     return (
         unit == NULL and variant.level == tiering_of(vm).level and variant.slot_count <= MAX_SLOTS
         and variant.fact_count <= MAX_FACTS and variant.failure_count >= history.failures.count
+        and not history.entry.unusable >> rank & 1
     )
 
 
-cdef int try_variant(VM* vm, Method* method, Trial* trial, Variant* variant) noexcept nogil:
+cdef int try_variant(VM* vm, Method* method, Trial* trial, const Variant* variant) noexcept nogil:
     """Gives how far the program has outgrown it, or else CLOSED or MISMATCH."""
     trial.variant = variant
     memset(trial.links, 0, variant.slot_count * sizeof(u64))
@@ -118,31 +128,33 @@ cdef bint choose_variant(
 ) noexcept nogil:
     """The newest of those that have been outgrown least, and by no more than the tolerance."""
     cdef History* history = history_of(method)
-    cdef Variant* variant = <Variant*>history.entry
-    cdef Variant* best = NULL
+    cdef const Variant* variant = <const Variant*>history.entry.start
+    cdef const Variant* best = NULL
+    cdef u32 rank = 0
     cdef int outgrown
-    while variant and <char*>variant < history.entry + history.entry_size and tolerance >= 0:
-        if variant.osr_step == osr_step and is_candidate(vm, history, variant):
+    while variant and <char*>variant < history.entry.start + history.entry.size and tolerance >= 0:
+        if variant.osr_step == osr_step and is_candidate(vm, history, variant, rank):
             outgrown = try_variant(vm, method, trial, variant)
             if outgrown != MISMATCH and outgrown <= tolerance:
-                best = variant
-                tolerance = outgrown - 1
-        variant = <Variant*>(<char*>variant + variant.size)
+                best, trial.rank, tolerance = variant, rank, outgrown - 1
+        variant = <const Variant*>(<char*>variant + variant.size)
+        rank += 1
     return best and (best == trial.variant or try_variant(vm, method, trial, best) != MISMATCH)
 
 
 cdef Unit* add_unit(VM* vm, Method* method, const Trial* trial) noexcept nogil:
     cdef History* history = history_of(method)
-    cdef Variant* variant = trial.variant
-    cdef Unit* unit = <Unit*>allocate(sizeof(Unit) + variant.size + variant.fact_count)
+    cdef const Variant* variant = trial.variant
+    cdef size_t copied = variant.size if history.entry.is_copy else 0
+    cdef Unit* unit = <Unit*>allocate(sizeof(Unit) + copied + variant.fact_count)
     unit.method = method
-    unit.variant = <Variant*>memcpy(unit + 1, variant, variant.size)
-    unit.holds = <u8*>memcpy(<char*>unit.variant + variant.size, trial.holds, variant.fact_count)
+    unit.variant = <Variant*>memcpy(unit + 1, variant, copied) if copied else variant
+    unit.holds = <u8*>memcpy(<char*>(unit + 1) + copied, trial.holds, variant.fact_count)
     unit.unchecked = variant.fact_count - trial.checked
     unit.is_retired = unit.is_advancing = unit.has_news = True
     unit.compiled = claim_code(vm, variant, unit)
     if unit.compiled == NULL:
-        variant.level = 0  # so that it is not tried again
+        history.entry.unusable |= 1 << trial.rank
         free(unit)
         return NULL
     memcpy(unit.compiled.links, trial.links, variant.slot_count * sizeof(u64))
@@ -217,7 +229,7 @@ cdef public Unit* link_cached(
     cdef Tiering* tiering = tiering_of(thread.vm)
     cdef History* history = history_of(method)
     cdef Object* owner = method.owner.shape.mirror
-    if history.has_read_entry and history.entry == NULL and not is_fresh:
+    if history.has_read_entry and history.entry.start == NULL and not is_fresh:
         return NULL
     cdef Unit* unit = NULL if is_fresh else unblocked_unit(thread, history, osr_step)
     unit = unit if unit else link_new_unit(thread, method, osr_step, is_fresh)
@@ -285,8 +297,7 @@ cdef public void forget_unloaded_units(VM* vm) noexcept nogil:
     for i in range(units.count):
         unit = <Unit*>units.items[i]
         if is_unloading(unit.method.owner):
-            free(history_of(unit.method).entry)
-            history_of(unit.method).entry = NULL
+            release_entry(history_of(unit.method))
             vector_release(&history_of(unit.method).failures)
             free(unit)
         else:
