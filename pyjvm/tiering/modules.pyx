@@ -88,16 +88,18 @@ cdef public const char* store_folder(VM* vm) noexcept nogil:
     return tiering.folder
 
 
-cdef public Variants find_variants(VM* vm, u64 key, bint is_fresh) noexcept nogil:
+cdef public const char* find_variants(
+    VM* vm, u64 key, bint is_fresh, size_t* size, bint* is_copy
+) noexcept nogil:
     cdef const char* folder = store_folder(vm)
     cdef Tiering* tiering = tiering_of(vm)
-    cdef size_t size = 0
-    cdef const char* entry = NULL if is_fresh else find_entry(&tiering.index, key, &size)
-    if entry or not (folder[0] and (is_fresh or size)):
-        return Variants(entry, size, 0, False)
+    cdef const char* entry = find_entry(&tiering.index, key, size)
+    is_copy[0] = folder[0] != 0 and (is_fresh or entry == NULL and size[0] != 0)
+    if not is_copy[0]:
+        return entry
     open_index(&tiering.newer_index, folder)
-    entry = find_entry(&tiering.newer_index, key, &size)
-    return Variants(<char*>memcpy(allocate(size), entry, size) if entry else NULL, size, 0, True)
+    entry = find_entry(&tiering.newer_index, key, size)
+    return <char*>memcpy(allocate(size[0]), entry, size[0]) if entry else NULL
 
 
 cdef int compare_words(const void* first, const void* second) noexcept nogil:

@@ -85,7 +85,10 @@ cdef void read_entry(VM* vm, Method* method, bint is_fresh) noexcept nogil:
     cdef History* history = history_of(method)
     cdef u32 i
     release_entry(history)
-    history.entry = find_variants(vm, method_fingerprint(method), is_fresh)
+    history.entry.unusable = 0
+    history.entry.start = find_variants(
+        vm, method_fingerprint(method), is_fresh, &history.entry.size, &history.entry.is_copy
+    )
     history.has_read_entry = True
     cdef const Variant* newest = <const Variant*>history.entry.start
     if newest and newest.failure_count > history.failures.count:
@@ -148,7 +151,7 @@ cdef Unit* add_unit(VM* vm, Method* method, const Trial* trial) noexcept nogil:
     cdef size_t copied = variant.size if history.entry.is_copy else 0
     cdef Unit* unit = <Unit*>allocate(sizeof(Unit) + copied + variant.fact_count)
     unit.method = method
-    unit.variant = <Variant*>memcpy(unit + 1, variant, copied) if copied else variant
+    unit.variant = <Variant*>(memcpy(unit + 1, variant, copied) if copied else <void*>variant)
     unit.holds = <u8*>memcpy(<char*>(unit + 1) + copied, trial.holds, variant.fact_count)
     unit.unchecked = variant.fact_count - trial.checked
     unit.is_retired = unit.is_advancing = unit.has_news = True
