@@ -28,6 +28,7 @@ cdef public struct Program:
     Vector uncaught  # see describe_exception
     # Private.
     VM* vm
+    Event attached
     Event halted
 
 # The class is initialised. If `main` is not static, it makes the instance.

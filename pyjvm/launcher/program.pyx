@@ -22,9 +22,10 @@ from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.initialization cimport initialize_class
 from pyjvm.runtime.members cimport declared_method, find_method, static_named
 from pyjvm.runtime.model cimport mirrored_class, store_element
-from pyjvm.runtime.threads cimport run_on_new_thread, thread_attach
+from pyjvm.runtime.thread_records cimport os_stack_size
+from pyjvm.runtime.threads cimport thread_attach
 from pyjvm.system.events cimport NO_DEADLINE, event_signal, event_ticket, event_wait
-from pyjvm.system.os_threads cimport start_service_thread
+from pyjvm.system.os_threads cimport pthread_t, start_os_thread
 from pyjvm.system.types cimport i64, u8, u32
 
 cdef extern from * nogil:
@@ -143,9 +144,10 @@ cdef void run_main(Thread* thread, Program* program) noexcept nogil:
         call_main(thread, cls, &program.arguments)
 
 
-cdef void main_thread(void* argument) noexcept nogil:
+cdef void* main_thread(void* argument) noexcept nogil:
     cdef Program* program = <Program*>argument
     cdef Thread* thread = thread_attach(program.vm, &program)
+    event_signal(&program.attached)
     cdef BootResult result = boot_class_library(thread)
     if result != BOOTED:
         program.lacks_boot_layer = result == BOOT_LAYER_FAILED
@@ -157,6 +159,7 @@ cdef void main_thread(void* argument) noexcept nogil:
     shut_down(thread)
     describe_exception(thread.vm, uncaught, &program.uncaught)
     halt_vm(thread, FAILURE if uncaught else 0)
+    return NULL
 
 
 cdef void halt(void* host, i32 status) noexcept nogil:
@@ -167,19 +170,6 @@ cdef void halt(void* host, i32 status) noexcept nogil:
         pause()
 
 
-cdef void refuse_start() noexcept nogil:
-    fputs("Error: the system refuses a thread for the main method\n", stderr)
-
-
-cdef void* start_main_thread(void* argument) noexcept nogil:
-    """run_on_new_thread waits, and the caller of run_program must be free for any thread's halt."""
-    cdef Program* program = <Program*>argument
-    run_on_new_thread(program.vm, main_thread, program)
-    refuse_start()
-    halt(program, FAILURE)
-    return NULL
-
-
 cdef void allow_all_files() noexcept nogil:
     """Java programs count on this, since HotSpot does it."""
     cdef rlimit limit
@@ -188,8 +178,15 @@ cdef void allow_all_files() noexcept nogil:
         setrlimit(RLIMIT_NOFILE, &limit)
 
 
+cdef void await_signal(Event* event) noexcept nogil:
+    """For one that is signalled once."""
+    while event_ticket(event) == 0:
+        event_wait(event, 0, NO_DEADLINE)
+
+
 cdef public void run_program(VM* vm, Program* program) noexcept nogil:
-    cdef u32 ticket = event_ticket(&program.halted)
+    cdef size_t stack_size = os_stack_size(flag(vm, "ThreadStackSize"))
+    cdef pthread_t started
     program.vm = vm
     program.status = FAILURE
     boot_state(vm).halt = halt
@@ -198,9 +195,9 @@ cdef public void run_program(VM* vm, Program* program) noexcept nogil:
     allow_all_files()
     if not start_subsystems(vm):
         return
-    if not start_service_thread(start_main_thread, program):
-        refuse_start()
+    if not start_os_thread(&started, stack_size, main_thread, program):
+        fputs("Error: the system refuses a thread for the main method\n", stderr)
         return
+    await_signal(&program.attached)  # the dynamic linker's lock would hold up a new thread
     preload_libraries(vm)
-    while event_ticket(&program.halted) == ticket:
-        event_wait(&program.halted, ticket, NO_DEADLINE)
+    await_signal(&program.halted)

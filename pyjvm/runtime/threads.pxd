@@ -13,16 +13,12 @@ cdef enum:  # Thread.state
     STATE_VM
     STATE_NATIVE
 
-ctypedef public void (*ThreadBody)(void* argument) noexcept nogil
 ctypedef public void (*ThreadHook)(Thread* thread) noexcept nogil
 
 cdef extern void threads_start(VM* vm) noexcept nogil
 # `release` is called with each Thread, virtual ones too, just before it is freed. It must not
 # collect, and may run on another thread.
 cdef extern void add_thread_release(VM* vm, ThreadHook release) noexcept nogil
-# Runs `body` on a new OS thread whose stack suits ThreadStackSize, and waits for it to return.
-# False if the system refuses the thread.
-cdef extern bint run_on_new_thread(VM* vm, ThreadBody body, void* argument) noexcept nogil
 # Makes a Thread for the calling OS thread, in the VM state and with no java.lang.Thread yet.
 # The native stack is scanned up to `stack_base`, an address in the caller's frame.
 cdef extern Thread* thread_attach(VM* vm, void* stack_base) noexcept nogil

@@ -18,8 +18,8 @@ from pyjvm.system.ledger cimport current_ledger
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate, fatal
 from pyjvm.system.os_threads cimport (
-    os_stack_end, pthread_getspecific, pthread_join, pthread_key_create, pthread_self,
-    pthread_setspecific, pthread_t, start_os_thread,
+    os_stack_end, pthread_getspecific, pthread_key_create, pthread_self,
+    pthread_setspecific,
 )
 from pyjvm.system.pages cimport release_pages, reserve_pages
 from pyjvm.system.types cimport u32
@@ -32,10 +32,6 @@ cdef enum:
     FRAME_SLACK = 4 << 10  # at the very end, for the arguments of a call that then overflows
     LAST_NUMBER = (1 << (32 - <int>WORD_OWNER_SHIFT)) - 1
     FIRST_THREAD_ID = 4  # the main thread gives itself 3
-
-cdef struct Errand:
-    ThreadBody body
-    void* argument
 
 
 cdef size_t scaled(size_t stack_size) noexcept nogil:
@@ -63,21 +59,6 @@ cdef public void threads_start(VM* vm) noexcept nogil:
 
 cdef public void add_thread_release(VM* vm, ThreadHook release) noexcept nogil:
     vector_append(&registry_of(vm).release_hooks, <void*>release)
-
-
-cdef void* run_errand(void* errand) noexcept nogil:
-    (<Errand*>errand).body((<Errand*>errand).argument)
-    return NULL
-
-
-cdef public bint run_on_new_thread(VM* vm, ThreadBody body, void* argument) noexcept nogil:
-    cdef Errand errand = Errand(body, argument)
-    cdef pthread_t started
-    cdef size_t size = os_stack_size(registry_of(vm).stack_size)
-    if not start_os_thread(&started, size, run_errand, &errand):
-        return False
-    pthread_join(started, NULL)
-    return True
 
 
 cdef u32 take_number(Registry* registry) noexcept nogil:
