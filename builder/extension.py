@@ -53,7 +53,7 @@ class BuildError(Exception):
 
 def is_python_module(source: Path) -> bool:
     """Whether Python imports this .pyx file, which may then use Python objects."""
-    return source == PACKAGE / "_vm.pyx" or source.parent == PACKAGE / "bridge"
+    return source == PACKAGE / "_vm.pyx" or source.is_relative_to(PACKAGE / "bridge")
 
 
 def _is_stale(target: Path, inputs: Iterable[str | Path]) -> bool:

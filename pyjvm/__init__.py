@@ -4,11 +4,11 @@ __version__ = "0.1.0"
 
 # The command imports this package too, so the API is loaded only when it is first used.
 _MODULES = {
-    "CFunction": "c_functions",
-    "JavaArray": "arrays",
-    "JavaClass": "classes",
-    "JavaException": "objects",
-    "JavaObject": "roots",
+    "CFunction": "calling.c_functions",
+    "JavaArray": "wrappers.arrays",
+    "JavaClass": "mirrors.classes",
+    "JavaException": "wrappers.objects",
+    "JavaObject": "mirrors.roots",
     "JVM": "jvm",
     "JavaExit": "errors",
     "VMClosedError": "errors",

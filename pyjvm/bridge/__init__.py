@@ -24,7 +24,7 @@ class _LinkedModules:
 
     @staticmethod
     def find_spec(name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if name.rpartition(".")[0] != __name__:
+        if not name.startswith(f"{__name__}."):
             return None
         model: Any = _vm.__spec__
         spec: ModuleSpec = type(model)(name, type(model.loader)(name, model.origin))

@@ -5,16 +5,16 @@ from __future__ import annotations
 import gc
 import os
 
-from pyjvm.bridge import cycles
-from pyjvm.bridge.calls import declared_methods
-from pyjvm.bridge.classes import JavaClass, build_class, java_class, new_array
-from pyjvm.bridge.conversions import Cast, convert
-from pyjvm.bridge.crossing import Machine
-from pyjvm.bridge.methods import InstanceMethods
-from pyjvm.bridge.objects import ClassInfo, Realm, mirrored
-from pyjvm.bridge.peer_classes import find_carrier
+from pyjvm.bridge.callbacks import cycles
+from pyjvm.bridge.callbacks.peer_classes import find_carrier
+from pyjvm.bridge.calling.calls import declared_methods
+from pyjvm.bridge.calling.conversions import Cast, convert
+from pyjvm.bridge.calling.methods import InstanceMethods
+from pyjvm.bridge.machine.crossing import Machine
+from pyjvm.bridge.mirrors.classes import JavaClass, build_class, java_class, new_array
 from pyjvm.bridge.pickling import open_realms
-from pyjvm.bridge.registry import find, find_by_source_name, system_loader
+from pyjvm.bridge.wrappers.objects import ClassInfo, Realm, mirrored
+from pyjvm.bridge.wrappers.registry import find, find_by_source_name, system_loader
 from pyjvm.launcher.command_line import expand_wildcards
 
 TYPE_CHECKING = False

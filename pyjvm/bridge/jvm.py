@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import sys
 
-from pyjvm.bridge import control, lifecycle, output, process, program
 from pyjvm.bridge.access import Access
-from pyjvm.bridge.crossing import Machine
+from pyjvm.bridge.calling import program
 from pyjvm.bridge.errors import JavaExit
+from pyjvm.bridge.machine import control, lifecycle, output, process
+from pyjvm.bridge.machine.crossing import Machine
 from pyjvm.launcher import LaunchError
 from pyjvm.launcher.command_line import NOTHING, QUERIES, CommandLine
 from pyjvm.launcher.configuration import Configuration

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 import pyjvm
-from pyjvm.bridge.objects import ClassInfo, Realm, info_of
-from pyjvm.bridge.registry import find
+from pyjvm.bridge.wrappers.objects import ClassInfo, Realm, info_of
+from pyjvm.bridge.wrappers.registry import find
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from typing import Any, ClassVar
 
 from pyjvm import JavaArray, JavaClass, JavaObject
-from pyjvm.bridge.classes import java_class
-from pyjvm.bridge.values import to_wrapper
+from pyjvm.bridge.mirrors.classes import java_class
+from pyjvm.bridge.wrappers.values import to_wrapper
 from pyjvm.compat.jpype.sessions import current_vm
 
 

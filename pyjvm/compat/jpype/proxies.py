@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pyjvm import JVM, JavaClass
-from pyjvm.bridge.classes import java_class
-from pyjvm.bridge.members import virtual_methods
+from pyjvm.bridge.mirrors.classes import java_class
+from pyjvm.bridge.mirrors.members import virtual_methods
 from pyjvm.bridge.names import ACC_FINAL, python_name
 from pyjvm.compat.jpype.classes import resolve
 from pyjvm.compat.jpype.sessions import current_vm

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from pyjvm import JVM, JavaArray, JavaObject
-from pyjvm.bridge.classes import java_class
-from pyjvm.bridge.methods import set_constructors
-from pyjvm.bridge.values import plain_value, to_wrapper
+from pyjvm.bridge.calling.methods import set_constructors
+from pyjvm.bridge.mirrors.classes import java_class
+from pyjvm.bridge.wrappers.values import plain_value, to_wrapper
 from pyjvm.compat.jpype.classes import subscript
 
 

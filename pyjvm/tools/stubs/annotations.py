@@ -4,7 +4,7 @@ Modules are imported under private names, since a Java member may be called `int
 """
 
 from pyjvm.bridge.names import python_name
-from pyjvm.bridge.registry import OBJECT
+from pyjvm.bridge.wrappers.registry import OBJECT
 from pyjvm.tools.stubs.hierarchy import Hierarchy
 from pyjvm.tools.stubs.model import ANY, ARRAY, METHOD_VARIABLE, VARIABLE, Class, Type
 

@@ -11,7 +11,7 @@ from pyjvm.bridge.names import (
     CONSTRUCTOR,
     python_name,
 )
-from pyjvm.bridge.registry import OBJECT
+from pyjvm.bridge.wrappers.registry import OBJECT
 from pyjvm.tools.stubs.library import Library
 from pyjvm.tools.stubs.model import Class, Method, Type
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pyjvm.bridge.registry import OBJECT
+from pyjvm.bridge.wrappers.registry import OBJECT
 
 ARRAY = "["
 VARIABLE = "variable "  # before the name of a class's type variable

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pyjvm.bridge.names import ACC_FINAL, ACC_STATIC, ACC_VARARGS, CONSTRUCTOR, python_name
-from pyjvm.bridge.registry import OBJECT
+from pyjvm.bridge.wrappers.registry import OBJECT
 from pyjvm.tools.stubs.annotations import ANYTHING, Annotations
 from pyjvm.tools.stubs.hierarchy import Hierarchy
 from pyjvm.tools.stubs.model import ANY, ARRAY, METHOD_VARIABLE, Class, Method, Type

@@ -1,6 +1,0 @@
-"""Java arrays as Python sequences and buffers."""
-
-from pyjvm.bridge.objects cimport ClassInfo
-
-# A new array of a primitive type, with the elements at `data`.
-cdef object copied_array(ClassInfo info, const void* data, Py_ssize_t length)

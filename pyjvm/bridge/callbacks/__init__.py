@@ -1,0 +1,1 @@
+"""Python's objects as Java holds them, and calls from Java."""

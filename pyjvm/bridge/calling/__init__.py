@@ -1,0 +1,1 @@
+"""Calls from Python: choosing an overload, and converting its arguments."""

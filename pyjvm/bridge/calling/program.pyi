@@ -1,0 +1,3 @@
+from pyjvm.bridge.wrappers.objects import ClassInfo
+
+def run_main(info: ClassInfo, words: object) -> None: ...

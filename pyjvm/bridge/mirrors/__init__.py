@@ -1,0 +1,1 @@
+"""The Python class of each Java class: its members, protocols and bases."""

@@ -1,6 +1,0 @@
-from pyjvm.bridge.objects import ClassInfo, Realm
-
-def peer_of_callable(info: ClassInfo, function: object) -> object: ...
-def define_peer_class(
-    realm: Realm, loader: object, data: bytes, attributes: dict[str, str]
-) -> ClassInfo: ...

@@ -1,3 +1,0 @@
-from pyjvm.bridge.objects import ClassInfo
-
-def run_main(info: ClassInfo, words: object) -> None: ...

@@ -1,6 +1,0 @@
-from typing import Any
-
-from pyjvm.bridge.objects import ClassInfo
-
-def to_wrapper(value: object, target: ClassInfo) -> Any: ...
-def plain_value(wrapper: object) -> object: ...

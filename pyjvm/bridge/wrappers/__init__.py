@@ -1,0 +1,1 @@
+"""Java's objects, arrays, fields and values as Python holds them."""

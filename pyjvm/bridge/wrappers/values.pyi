@@ -1,0 +1,6 @@
+from typing import Any
+
+from pyjvm.bridge.wrappers.objects import ClassInfo
+
+def to_wrapper(value: object, target: ClassInfo) -> Any: ...
+def plain_value(wrapper: object) -> object: ...
