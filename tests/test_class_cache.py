@@ -117,6 +117,24 @@ def test_a_warm_run_finds_all_that_it_needs(vm, job, library, folder):
     assert archive.read_bytes() == before
 
 
+def test_a_large_archive_gets_a_directory(vm, job, javac, folder, tmp_path):
+    names = [f"m{number}" for number in range(2100)]
+    methods = "".join(f"int {name}(int a) {{ return a; }}" for name in names)
+    calls = "".join(f"{name}(0);" for name in names)
+    sources = {
+        f"lib/{name}": f"package lib; public class {name} {{ {methods} {{ {calls} }} }}"
+        for name in ("First", "Second")
+    }
+    jar = write_jar(tmp_path / "large.jar", files_in(javac(sources)))
+    for count in 1, 2:
+        vm(*job(jar, names=LIBRARY[:count])).checked()
+        (archive,) = holding(folder, b"First.java")
+        before = archive.read_bytes()
+        assert before.count(b"PJVD") == count
+        vm(*job(jar, names=LIBRARY[:count])).checked()
+        assert archive.read_bytes() == before
+
+
 def test_the_platform_loaders_classes_are_cached(check, job, folder):
     assert "platform jrt:/java.sql" in check(*job(names=["java.sql.Date", "java.sql.Absent"]))
     assert holding(folder, b"java/sql/Date")

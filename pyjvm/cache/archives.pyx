@@ -1,14 +1,17 @@
-"""An archive is a chain of batches, each a header, an index and the records.
+"""An archive is a chain of batches: a header, slots, records, and the last directory's offset.
+
+A directory is a batch whose slots are a hash table of all the records before it.
 
 Bytes that are in the file never change, since other processes may have them mapped: a batch is
 appended, under a lock, and counts once it is whole. A record's checksum also covers its key, so
-damage to an index can only hide records. Of two with one key, the later counts.
+damage to a slot can only hide records. Of two with one key, the later counts.
 """
 
 from libc.stdio cimport snprintf
-from libc.string cimport strcmp, strdup
+from libc.stdlib cimport free
+from libc.string cimport memset, strcmp, strdup
 from posix.fcntl cimport O_APPEND, O_CLOEXEC, O_CREAT, O_NONBLOCK, O_RDONLY, O_WRONLY, open
-from posix.mman cimport MAP_FAILED, MAP_PRIVATE, PROT_READ, mmap
+from posix.mman cimport MAP_FAILED, MAP_PRIVATE, PROT_READ, mmap, munmap
 from posix.resource cimport RLIMIT_FSIZE, getrlimit, rlimit
 from posix.stat cimport S_IRUSR, S_IWUSR, fstat, struct_stat
 from posix.uio cimport iovec, writev
@@ -29,37 +32,50 @@ cdef extern from "<sys/file.h>" nogil:
     int flock(int descriptor, int operation)
 
 cdef enum:
-    BATCH_MARK = 0x4D564A50
+    RECORDS_MARK = 0x4D564A50
+    DIRECTORY_MARK = 0x44564A50
     ALIGNMENT = 8
     MOST_WAITING = 1 << 19  # bytes of records; this bounds the work that is left for exit
-    LARGEST_ARCHIVE = 1 << 30
+    MOST_UNLISTED = 2048  # records after the directory, which each run has to index
+    OFFSET_BITS = 27
+    LARGEST_ARCHIVE = ALIGNMENT << OFFSET_BITS
+
+# The top bits of a key's low half, as its tag, and its record's offset in units of ALIGNMENT. While
+# the record waits, that counts from the first that does.
+ctypedef u64 Slot
+
+cdef struct Table:  # by tag and open addressing, or just a list
+    Slot* slots
+    u64 size
 
 cdef struct Batch:
     u32 mark
-    u32 count
+    u32 count  # of its slots
     u64 size  # with this header
-
-cdef struct IndexEntry:
-    u64 tag  # the low half of the key
-    u32 distance  # from this entry to its record; while it waits, from the first record
-    u32 size
 
 cdef struct Record:  # the data follows
     u64 checksum
+    u64 size
 
 cdef struct Archive:
     Archives* archives
     char* path
     const char* mapping
     size_t mapped
-    u32* table  # by tag and open addressing: the offset of an IndexEntry in the mapping, or 0
-    u32 mask
+    Table directory  # in the mapping
+    Table recent  # for the batches after that
     Lock lock  # for the rest
+    u64 directory_offset
+    u64 unlisted  # how many records the directory lacks
     u64 known_size  # of the file, as long as nobody else writes to it
     bint is_torn  # it does not end with a whole batch
     bint is_finished  # this VM writes no more to it
     Buffer index
     Buffer records
+
+
+cdef inline u64 size_of_batch(u64 slot_count, u64 records_size) noexcept nogil:
+    return sizeof(Batch) + slot_count * sizeof(Slot) + records_size + sizeof(u64)
 
 
 # ---- Reading
@@ -92,42 +108,70 @@ cdef void map_archive(Archive* archive) noexcept nogil:
 
 cdef const Batch* batch_at(const Archive* archive, u64 offset) noexcept nogil:
     cdef const Batch* batch = <const Batch*>(archive.mapping + offset)
-    cdef u64 room = archive.mapped - offset
-    if room < sizeof(Batch) or batch.mark != BATCH_MARK or batch.size % ALIGNMENT:
+    if offset % ALIGNMENT or offset > archive.mapped or archive.mapped - offset < sizeof(Batch):
         return NULL
-    return batch if sizeof(Batch) + batch.count * sizeof(IndexEntry) <= batch.size <= room else NULL
+    cdef bint is_marked = batch.mark == RECORDS_MARK or (
+        batch.mark == DIRECTORY_MARK and batch.count and batch.count & batch.count - 1 == 0)
+    if not is_marked or batch.size % ALIGNMENT:
+        return NULL
+    return batch if size_of_batch(batch.count, 0) <= batch.size <= archive.mapped - offset else NULL
 
 
-cdef u32* slot_for(const Archive* archive, u64 tag) noexcept nogil:
-    cdef u32 i = tag & archive.mask
-    while archive.table[i] and (<const IndexEntry*>(archive.mapping + archive.table[i])).tag != tag:
-        i = (i + 1) & archive.mask
-    return &archive.table[i]
+cdef inline Table slots_of(const Batch* batch) noexcept nogil:
+    return Table(<Slot*>(batch + 1), batch.count)
 
 
-cdef void index_batch(Archive* archive, const Batch* batch) noexcept nogil:
-    cdef const IndexEntry* entries = <const IndexEntry*>(batch + 1)
-    cdef u32 i
-    for i in range(batch.count):
-        slot_for(archive, entries[i].tag)[0] = <const char*>&entries[i] - archive.mapping
+cdef Slot* slot_for(Table table, u64 tagged) noexcept nogil:
+    """The slot with that tag, or the free one where it belongs. A damaged table may lack both."""
+    cdef u64 tag = tagged >> OFFSET_BITS, i
+    cdef Slot* slot
+    for i in range(table.size):
+        slot = &table.slots[tag + i & table.size - 1]
+        if slot[0] == 0 or slot[0] >> OFFSET_BITS == tag:
+            return slot
+    return NULL
+
+
+cdef Table new_table(u64 count) noexcept nogil:
+    cdef u64 size = 1
+    while 3 * size <= 4 * count:
+        size *= 2
+    return Table(<Slot*>allocate(size * sizeof(Slot)), size)
+
+
+cdef void enter_slots(Table table, Table source) noexcept nogil:
+    cdef u64 i
+    for i in range(source.size):
+        if source.slots[i]:
+            slot_for(table, source.slots[i])[0] = source.slots[i]
+
+
+cdef u64 last_directory(const Archive* archive) noexcept nogil:
+    """Its offset as the end of the file has it, or 0."""
+    if archive.mapped == 0 or archive.mapped % ALIGNMENT:
+        return 0
+    cdef u64 offset = (<const u64*>(archive.mapping + archive.mapped))[-1]
+    cdef const Batch* batch = batch_at(archive, offset)
+    return offset if batch and batch.mark == DIRECTORY_MARK else 0
 
 
 cdef void index_archive(Archive* archive) noexcept nogil:
     cdef Vector batches = Vector(NULL, 0, 0)
-    cdef u64 end = 0
-    cdef u32 count = 0, i
-    cdef const Batch* batch = batch_at(archive, 0)
+    cdef u64 end = last_directory(archive), i
+    cdef const Batch* batch = batch_at(archive, end)
     while batch:
-        vector_append(&batches, batch)
-        count += batch.count
+        if batch.mark == DIRECTORY_MARK:
+            archive.directory, archive.directory_offset = slots_of(batch), end
+            archive.unlisted = batches.count = 0
+        else:
+            vector_append(&batches, batch)
+            archive.unlisted += batch.count
         end += batch.size
         batch = batch_at(archive, end)
     archive.is_torn = end != archive.known_size
-    while archive.mask < 2 * count:
-        archive.mask = 2 * archive.mask + 1
-    archive.table = <u32*>allocate((archive.mask + 1) * sizeof(u32))
+    archive.recent = new_table(archive.unlisted)
     for i in range(batches.count):
-        index_batch(archive, <const Batch*>batches.items[i])
+        enter_slots(archive.recent, slots_of(<const Batch*>batches.items[i]))
     vector_release(&batches)
 
 
@@ -137,15 +181,16 @@ cdef inline u64 checksum(RecordKey key, const void* data, size_t size) noexcept 
 
 cdef public const void* find_record(RecordKey key) noexcept nogil:
     cdef const Archive* archive = <const Archive*>key.archive
-    cdef u64 offset = slot_for(archive, key.digest.low)[0] if archive else 0
-    if offset == 0:
+    cdef const Slot* slot = slot_for(archive.recent, key.digest.low) if archive else NULL
+    if slot and slot[0] == 0:
+        slot = slot_for(archive.directory, key.digest.low)
+    if slot == NULL or slot[0] == 0:
         return NULL
-    cdef const IndexEntry* entry = <const IndexEntry*>(archive.mapping + offset)
-    offset += entry.distance
-    if offset % ALIGNMENT or offset + sizeof(Record) + entry.size > archive.mapped:
+    cdef u64 start = slot[0] % (1 << OFFSET_BITS) * ALIGNMENT + sizeof(Record)
+    cdef const Record* record = <const Record*>(archive.mapping + start) - 1
+    if start > archive.mapped or record.size > archive.mapped - start:
         return NULL
-    cdef const Record* record = <const Record*>(archive.mapping + offset)
-    return record + 1 if record.checksum == checksum(key, record + 1, entry.size) else NULL
+    return record + 1 if record.checksum == checksum(key, record + 1, record.size) else NULL
 
 
 # ---- Writing
@@ -161,7 +206,7 @@ cdef int open_for_appending(Archive* archive) noexcept nogil:
         return descriptor
     cdef bint starts_anew = size == archive.known_size and unlink(archive.path) == 0
     close(descriptor)
-    archive.known_size, archive.is_torn = 0, False
+    archive.known_size, archive.directory_offset, archive.is_torn = 0, 0, False
     return open_for_appending(archive) if starts_anew else -1
 
 
@@ -171,40 +216,70 @@ cdef bint may_grow_to(const Archive* archive, u64 size) noexcept nogil:
     return size <= min(<u64>LARGEST_ARCHIVE, archive.archives.limit, <u64>file_size.rlim_cur)
 
 
-cdef bint append_batch(Archive* archive, int descriptor) noexcept nogil:
-    cdef IndexEntry* entries = <IndexEntry*>archive.index.data
-    cdef u32 count = archive.index.length // sizeof(IndexEntry), i
-    cdef u64 size = sizeof(Batch) + archive.index.length + archive.records.length
-    cdef Batch batch = Batch(BATCH_MARK, count, size)
-    cdef iovec parts[3]
-    for i in range(count):
-        entries[i].distance += (count - i) * sizeof(IndexEntry)
+cdef bint append_batch(Archive* archive, int descriptor, u32 mark, Table table) noexcept nogil:
+    cdef u64 start = archive.known_size, i
+    cdef Batch batch = Batch(mark, table.size, size_of_batch(table.size, archive.records.length))
+    cdef iovec parts[4]
+    if mark == DIRECTORY_MARK:
+        archive.directory_offset = start
+    for i in range(table.size if mark == RECORDS_MARK else 0):
+        table.slots[i] += (start + sizeof(Batch) + table.size * sizeof(Slot)) // ALIGNMENT
     parts[0] = iovec(&batch, sizeof(Batch))
-    parts[1] = iovec(archive.index.data, archive.index.length)
+    parts[1] = iovec(table.slots, table.size * sizeof(Slot))
     parts[2] = iovec(archive.records.data, archive.records.length)
-    archive.known_size += size
+    parts[3] = iovec(&archive.directory_offset, sizeof(u64))
+    archive.known_size += batch.size
     if not may_grow_to(archive, archive.known_size):
         return False
-    return writev(descriptor, parts, 3) == <ssize_t>size
+    return writev(descriptor, parts, 4) == <ssize_t>batch.size
+
+
+cdef void write_batch(Archive* archive, u32 mark, Table table) noexcept nogil:
+    cdef int descriptor = open_for_appending(archive)
+    archive.is_finished = descriptor < 0 or not append_batch(archive, descriptor, mark, table)
+    if descriptor >= 0:
+        close(descriptor)
 
 
 cdef void flush(Archive* archive) noexcept nogil:
-    cdef int descriptor = open_for_appending(archive)
-    archive.is_finished = descriptor < 0 or not append_batch(archive, descriptor)
-    if descriptor >= 0:
-        close(descriptor)
+    cdef Table waiting = Table(<Slot*>archive.index.data, archive.index.length // sizeof(Slot))
+    write_batch(archive, RECORDS_MARK, waiting)
+    archive.unlisted += waiting.size
     archive.index.length = archive.records.length = 0
+
+
+cdef void write_directory(Archive* archive) noexcept nogil:
+    """The file is mapped anew, to see the batches that this VM has added."""
+    cdef Archive whole
+    memset(&whole, 0, sizeof(whole))
+    whole.path = archive.path
+    map_archive(&whole)
+    index_archive(&whole)
+    cdef u64 count = whole.unlisted, i
+    for i in range(whole.directory.size):
+        count += whole.directory.slots[i] != 0
+    cdef Table table = new_table(count)
+    enter_slots(table, whole.directory)
+    enter_slots(table, whole.recent)
+    if whole.known_size == archive.known_size and not whole.is_torn:
+        write_batch(archive, DIRECTORY_MARK, table)
+    archive.unlisted = 0
+    free(table.slots)
+    free(whole.recent.slots)
+    if whole.mapping:
+        munmap(<void*>whole.mapping, whole.mapped)
 
 
 cdef public void add_record(RecordKey key, const void* data, size_t size) noexcept nogil:
     cdef Archive* archive = <Archive*>key.archive
     if archive == NULL or archive.is_finished:
         return
-    cdef Record record = Record(checksum(key, data, size))
+    cdef Record record = Record(checksum(key, data, size), size)
     cdef u64 padding = 0
     lock_acquire(&archive.lock)
-    cdef IndexEntry entry = IndexEntry(key.digest.low, archive.records.length, size)
-    buffer_append(&archive.index, &entry, sizeof(entry))
+    cdef Slot slot = (
+        key.digest.low >> OFFSET_BITS << OFFSET_BITS | archive.records.length // ALIGNMENT)
+    buffer_append(&archive.index, &slot, sizeof(slot))
     buffer_append(&archive.records, &record, sizeof(record))
     buffer_append(&archive.records, data, size)
     buffer_append(&archive.records, &padding, align_up(size, ALIGNMENT) - size)
@@ -222,6 +297,8 @@ cdef public void flush_archives(Archives* archives) noexcept nogil:
         lock_acquire(&archive.lock)
         if archive.index.length:
             flush(archive)
+        if archive.unlisted > MOST_UNLISTED and not archive.is_finished:
+            write_directory(archive)
         lock_release(&archive.lock)
     lock_release(&archives.lock)
 

@@ -1,8 +1,8 @@
 """Recognises attributes, and parses those that classes and their members all may have."""
 
-from libc.string cimport memcmp
+from libc.string cimport memcmp, strlen
 
-from pyjvm.classfile.format cimport CONSTANT_UTF8, Span, constant_at, text_at
+from pyjvm.classfile.format cimport CONSTANT_UTF8, Span, text_at
 from pyjvm.classfile.reader cimport (
     expect_bytes, next_index, next_span, next_u16, next_u32, reject_format,
 )
@@ -74,7 +74,7 @@ cdef public const char* attribute_name(AttributeKind kind) noexcept nogil:
 
 
 cdef public AttributeKind attribute_kind(const ClassFile* file, u32 name) noexcept nogil:
-    cdef int kind, length = constant_at(file, name).second
+    cdef int kind, length = strlen(text_at(file, name))
     cdef const KnownAttribute* known
     for kind in range(<int>UNKNOWN_ATTRIBUTE):
         known = &KNOWN_ATTRIBUTES[kind]

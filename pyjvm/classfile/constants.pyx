@@ -1,6 +1,6 @@
 """Reads the constant pool, then checks its indexes, then the names that they lead to."""
 
-from libc.string cimport memmove, memset, strcmp
+from libc.string cimport memmove, memset, strcmp, strlen
 
 from pyjvm.classfile.format cimport (
     CONSTANT_CLASS, CONSTANT_DOUBLE, CONSTANT_DYNAMIC, CONSTANT_FIELD, CONSTANT_FLOAT,
@@ -14,12 +14,12 @@ from pyjvm.classfile.names cimport (
     check_method_name, check_text, reject_descriptor,
 )
 from pyjvm.classfile.reader cimport (
-    block_at, next_bytes, next_u8, next_u16, next_u32, parsed_name, reject_class, reject_format,
+    block_at, next_bytes, next_span, next_u8, next_u16, parsed_name, reject_class, reject_format,
     require_tag, reserve_space, tag_at,
 )
 from pyjvm.classfile.versions cimport JAVA_7, JAVA_8, JAVA_9, JAVA_11
 from pyjvm.system.containers cimport text_hash
-from pyjvm.system.types cimport u8, u32, u64
+from pyjvm.system.types cimport u8, u16, u32, u64
 
 cdef enum:  # JVMS 5.4.3.5
     REF_GET_FIELD = 1
@@ -36,8 +36,8 @@ cdef inline void read_text(Parser* parser, Constant* constant) noexcept nogil:
     cdef const u8* text = next_bytes(parser, length)
     if parser.checks:
         check_text(parser, text, length)
-    constant.second = length
-    constant.value = <u64>text_hash(<const char*>text, length) << 32 | offset
+    cdef u32 hash = text_hash(<const char*>text, length)
+    constant.hash_top, constant.first, constant.second = <u8>(hash >> 16), <u16>hash, offset
     (<char*>memmove(block_at(parser, offset), text, length))[length] = 0
 
 
@@ -49,7 +49,7 @@ cdef void require_version(Parser* parser, u8 tag, u32 major) noexcept nogil:
 cdef void read_rare_constant(Parser* parser, Constant* constant) noexcept nogil:
     cdef u8 tag = constant.tag
     if tag == CONSTANT_INTEGER or tag == CONSTANT_FLOAT:
-        constant.value = next_u32(parser)
+        constant.second = next_span(parser, sizeof(u32)).offset
     elif tag == CONSTANT_METHOD_HANDLE:
         require_version(parser, tag, JAVA_7)
         constant.first = next_u8(parser)
@@ -92,8 +92,7 @@ cdef void read_constants(Parser* parser, u32 count) noexcept nogil:
         elif tag == CONSTANT_LONG or tag == CONSTANT_DOUBLE:
             if index + 1 == count:
                 reject_format(parser, "Invalid constant pool entry %u", index)
-            constant.value = <u64>next_u32(parser) << 32
-            constant.value |= next_u32(parser)
+            constant.second = next_span(parser, sizeof(u64)).offset
             index += 1
         else:
             read_rare_constant(parser, constant)
@@ -185,7 +184,7 @@ cdef void check_member(Parser* parser, u32 index, u8 tag) noexcept nogil:
     elif tag == CONSTANT_METHOD and name[0] == c'<':
         if strcmp(name, "<init>"):
             reject_member_name(parser, index, "method")
-        if descriptor[constant_at(parser.file, pair.second).second - 1] != c'V':
+        if descriptor[strlen(descriptor) - 1] != c'V':
             reject_descriptor(parser, "Method", name, descriptor)
 
 

@@ -60,6 +60,9 @@ cdef extern from "format.gen.h" nogil:
         MARK_RESERVED_STACK = 0x80
         MARK_SCOPED = 0x100
 
+    enum:
+        TEXT_HASH_MASK = 0xFFFFFF
+
     # The body of an attribute as the class file has it (big-endian). Offset 0: it is absent.
     ctypedef struct Span:
         u32 offset
@@ -67,9 +70,9 @@ cdef extern from "format.gen.h" nogil:
 
     ctypedef struct Constant:
         u8 tag  # 0 for entry 0, and for the one after a long or a double
+        u8 hash_top  # a text has its hash in this and in `first`
         u16 first  # the indexes in the class file's order; a method handle's kind comes first
-        u16 second  # for text, its length
-        u64 value  # the bits of a number; for text, its text_hash << 32 | its offset
+        u32 second  # for a text or a number, its offset
 
     # What classes, fields, methods and record components all may have.
     ctypedef struct Annotated:
@@ -163,11 +166,19 @@ cdef inline const Constant* constant_at(const ClassFile* file, u32 index) noexce
 
 
 cdef inline const char* text_at(const ClassFile* file, u32 index) noexcept nogil:
-    return <const char*>file_at(file, <u32>constant_at(file, index).value)
+    return <const char*>file_at(file, constant_at(file, index).second)
 
 
 cdef inline u32 text_hash_at(const ClassFile* file, u32 index) noexcept nogil:
-    return constant_at(file, index).value >> 32
+    """Its text_hash, cut to TEXT_HASH_MASK."""
+    return <u32>constant_at(file, index).hash_top << 16 | constant_at(file, index).first
+
+
+cdef inline u64 number_bits(const ClassFile* file, const Constant* number) noexcept nogil:
+    cdef const u8* data = file_at(file, number.second)
+    if number.tag == CONSTANT_LONG or number.tag == CONSTANT_DOUBLE:
+        return <u64>read_u32(data) << 32 | read_u32(data + 4)
+    return read_u32(data)
 
 
 cdef inline const char* class_name_at(const ClassFile* file, u32 index) noexcept nogil:

@@ -22,8 +22,8 @@ from operation_table cimport (
 
 from pyjvm.classfile.format cimport (
     ACC_STATIC, ACC_SYNCHRONIZED, CONSTANT_DOUBLE, CONSTANT_DYNAMIC, CONSTANT_INTEGER, Constant,
-    constant_at, file_at, member_descriptor_at, read_u16, result_type, skip_type, text_at,
-    type_code,
+    constant_at, file_at, member_descriptor_at, number_bits, read_u16, result_type, skip_type,
+    text_at, type_code,
 )
 from pyjvm.heap.layout cimport Value
 from pyjvm.interpreter.blocks cimport (
@@ -80,11 +80,11 @@ cdef void translate_pool_constant(Translation* translation, u32 index) noexcept 
     cdef const Constant* constant = constant_at(translation.file, index)
     cdef const char* numbers = "IFJD"
     cdef char type = c'L'
+    cdef i64 bits
     if CONSTANT_INTEGER <= constant.tag <= CONSTANT_DOUBLE:
         type = numbers[constant.tag - CONSTANT_INTEGER]
-        push_constant(
-            &translation.writer, type, <i32>constant.value if type == c'I' else <i64>constant.value
-        )
+        bits = number_bits(translation.file, constant)
+        push_constant(&translation.writer, type, <i32>bits if type == c'I' else bits)
         return
     if constant.tag == CONSTANT_DYNAMIC:
         type = slot_type(member_descriptor_at(translation.file, index))

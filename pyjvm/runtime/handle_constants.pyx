@@ -4,21 +4,9 @@ Class.resolved holds each as an object: a primitive is boxed, and null is the Cl
 """
 
 from pyjvm.classfile.format cimport (
-    CONSTANT_CLASS,
-    CONSTANT_DOUBLE,
-    CONSTANT_DYNAMIC,
-    CONSTANT_FLOAT,
-    CONSTANT_INTEGER,
-    CONSTANT_LONG,
-    CONSTANT_METHOD_HANDLE,
-    CONSTANT_METHOD_TYPE,
-    CONSTANT_STRING,
-    Constant,
-    constant_at,
-    member_descriptor_at,
-    member_name_at,
-    skip_type,
-    text_at,
+    CONSTANT_CLASS, CONSTANT_DOUBLE, CONSTANT_DYNAMIC, CONSTANT_FLOAT, CONSTANT_INTEGER,
+    CONSTANT_LONG, CONSTANT_METHOD_HANDLE, CONSTANT_METHOD_TYPE, CONSTANT_STRING, Constant,
+    constant_at, member_descriptor_at, member_name_at, number_bits, skip_type, text_at,
 )
 from pyjvm.heap.layout cimport Value, load_element
 from pyjvm.runtime.allocation cimport new_array
@@ -189,8 +177,10 @@ cdef char number_type(int tag) noexcept nogil:
 
 cdef Object* resolve_boxed(Thread* thread, Class* user, u32 index) noexcept nogil:
     cdef const Constant* constant = constant_at(user.file, index)
+    cdef Value number
     if number_type(constant.tag):
-        return box(thread, number_type(constant.tag), (<const Value*>&constant.value)[0])
+        number.bits = number_bits(user.file, constant)
+        return box(thread, number_type(constant.tag), number)
     if constant.tag == CONSTANT_STRING:
         return resolve_string(thread, user, index)
     if constant.tag == CONSTANT_CLASS:
@@ -206,7 +196,7 @@ cdef public bint resolve_constant(
 ) noexcept nogil:
     cdef const Constant* constant = constant_at(user.file, index)
     if number_type(constant.tag):
-        result.bits = constant.value
+        result.bits = number_bits(user.file, constant)
         return True
     result.p = resolve_boxed(thread, user, index)
     if constant.tag == CONSTANT_DYNAMIC and member_descriptor_at(user.file, index)[0] not in b"L[":

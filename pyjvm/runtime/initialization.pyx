@@ -6,7 +6,7 @@ One lock and one event stand for the initialisation locks of all classes.
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from pyjvm.classfile.format cimport ACC_STATIC, constant_at
+from pyjvm.classfile.format cimport ACC_STATIC, ClassFile, constant_at, number_bits
 from pyjvm.heap.layout cimport Object, field_address
 from pyjvm.runtime.backtraces cimport copy_backtrace
 from pyjvm.runtime.calls cimport call_method
@@ -66,12 +66,13 @@ cdef public void abandon_initialization(VM* vm, Class* cls) noexcept nogil:
 
 
 cdef void set_constant_value(Thread* thread, Field* field) noexcept nogil:
-    cdef u64 bits = constant_at(field.owner.file, field.info.constant_value).value
     if field.type == c'L':
         store_reference(
             thread, static_base(field), field.offset,
             resolve_string(thread, field.owner, field.info.constant_value))
         return
+    cdef const ClassFile* file = field.owner.file
+    cdef u64 bits = number_bits(file, constant_at(file, field.info.constant_value))
     if field.type == c'Z':
         bits &= 1
     # The low bytes come first on every processor that the VM runs on.

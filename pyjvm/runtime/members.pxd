@@ -1,8 +1,8 @@
 """Looking up fields and methods. Nothing here throws, collects or runs Java code."""
 
 from pyjvm.classfile.format cimport (
-    ACC_PRIVATE, ACC_PROTECTED, ACC_PUBLIC, ACC_STATIC, ClassFile, Constant, constant_at, text_at,
-    text_hash_at,
+    ACC_PRIVATE, ACC_PROTECTED, ACC_PUBLIC, ACC_STATIC, TEXT_HASH_MASK, ClassFile, Constant,
+    constant_at, text_at, text_hash_at,
 )
 from pyjvm.heap.layout cimport Object
 from pyjvm.runtime.model cimport Class, Field, Method, Thread
@@ -40,7 +40,7 @@ cdef extern void set_reference(
 
 
 cdef inline u32 member_key(u32 name_hash, u32 descriptor_hash) noexcept nogil:
-    return name_hash * 31 + descriptor_hash
+    return (name_hash & TEXT_HASH_MASK) * 0x9E3779B1U + (descriptor_hash & TEXT_HASH_MASK)
 
 
 cdef inline Wanted wanted_at(const ClassFile* file, u32 index) noexcept nogil:

@@ -5,7 +5,8 @@ from libc.stdlib cimport free
 from operation_table cimport KIND_CALL, OPERATIONS
 
 from pyjvm.classfile.format cimport (
-    ACC_ABSTRACT, ACC_NATIVE, CONSTANT_UTF8, ClassFile, Constant, constant_at, file_at, text_at,
+    ACC_ABSTRACT, ACC_NATIVE, CONSTANT_DOUBLE, CONSTANT_INTEGER, CONSTANT_UTF8, ClassFile, Constant,
+    constant_at, file_at, number_bits, text_at,
 )
 from pyjvm.heap.layout cimport Object
 from pyjvm.interpreter.entries cimport code_of, source_of
@@ -83,13 +84,17 @@ cdef public void prepare_explanation(Thread* thread, const char* class_name) noe
 
 cdef void write_constants(VM* vm, const ClassFile* file) noexcept nogil:
     cdef const Constant* constant
+    cdef u64 bits
     cdef u32 i
     begin_record(vm, "constants")
     for i in range(file.constant_count):
         constant = constant_at(file, i)
+        bits = 0
+        if CONSTANT_INTEGER <= constant.tag <= CONSTANT_DOUBLE:
+            bits = number_bits(file, constant)
         add_fields(
             vm, "nnnns", <i64>constant.tag, <i64>constant.first, <i64>constant.second,
-            constant.value, text_at(file, i) if constant.tag == CONSTANT_UTF8 else NULL,
+            bits, text_at(file, i) if constant.tag == CONSTANT_UTF8 else NULL,
         )
     end_record(vm)
 

@@ -20,6 +20,7 @@ cdef public struct Jar:
     u64 versioned[FILTER_WORDS]  # a bit, by its hash, for each name that has other versions
     bint has_archive  # it is opened when the first class is read
     RecordKey archive
+    RecordKey stamp  # for aliases; it changes with the file, and from one copy of that to the next
 
 # What it refers to is kept with `holder`. It gets no file if the JarFile is closed. May throw.
 cdef extern void describe_jar(

@@ -2,6 +2,7 @@
 
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memset, strlen
+from libc.time cimport time
 from posix.stat cimport fstat, struct_stat
 from posix.unistd cimport pread
 
@@ -11,9 +12,12 @@ from pyjvm.jdk.jni.environment cimport NativeScope, begin_native, end_native
 from pyjvm.jdk.libraries.loading cimport find_symbol, open_jdk_library
 from pyjvm.jdk.loaders.sources cimport may_be_programs_work
 from pyjvm.runtime.calls cimport call_virtual
-from pyjvm.runtime.loading.class_cache cimport class_archive, find_parsed, parse_and_keep
+from pyjvm.runtime.loading.class_cache cimport (
+    add_alias, class_archive, find_by_alias, find_parsed, parse_and_keep,
+)
 from pyjvm.runtime.members cimport field_named, get_reference
 from pyjvm.runtime.mirrors cimport keep_with
+from pyjvm.runtime.model cimport VM
 from pyjvm.runtime.strings cimport new_string, string_text
 from pyjvm.system.atomics cimport load_acquire, store_release
 from pyjvm.system.memory cimport reallocate
@@ -36,6 +40,7 @@ cdef enum:
     IN_ZIP64_FIELD = -1
     LARGEST_CLASS = 16 << 20
     END_OF_CHAIN = -1
+    COARSEST_TIME = 2  # seconds, on any file system
     USUAL_EXTRA = 64  # few local headers have more bytes of extra fields
     ZLIB_HEADER = 0x0178  # little-endian: deflation, with the largest window
 
@@ -197,21 +202,27 @@ cdef bint inflate(
     return is_whole
 
 
-cdef RecordKey archive_of(Thread* thread, Jar* jar) noexcept nogil:
-    """Threads that race here write the same values. A jar that may not be cached has none."""
+cdef RecordKey stamp_of(RecordKey archive, const struct_stat* status) noexcept nogil:
+    """Nobody can set a time of change. But where it has only seconds, two changes may share it."""
+    if status.st_ctim.tv_nsec == 0 and status.st_ctim.tv_sec >= time(NULL) - COARSEST_TIME:
+        archive.archive = NULL
+    archive = derived_key(derived_key(archive, status.st_dev), status.st_ino)
+    return derived_key(derived_key(archive, status.st_ctim.tv_sec), status.st_ctim.tv_nsec)
+
+
+cdef void open_jar_archive(VM* vm, Jar* jar) noexcept nogil:
+    """Threads that race here write the same values. A jar that may not be cached gets none."""
     cdef struct_stat status
-    if not load_acquire(&jar.has_archive):
-        if fstat(jar.descriptor[0], &status) == 0 and not may_be_programs_work(thread.vm, &status):
-            jar.archive = class_archive(
-                thread.vm, array_data(jar.directory), array_length(jar.directory))
-        store_release(&jar.has_archive, True)
-    return jar.archive
+    if fstat(jar.descriptor[0], &status) == 0 and not may_be_programs_work(vm, &status):
+        jar.archive = class_archive(vm, array_data(jar.directory), array_length(jar.directory))
+        jar.stamp = stamp_of(jar.archive, &status)
+    store_release(&jar.has_archive, True)
 
 
 cdef ParsedClass parse_stored(
     Thread* thread, Jar* jar, const u8* stored, u32 stored_size, u32 size, bint is_deflated
 ) noexcept nogil:
-    cdef RecordKey key = derived_key(archive_of(thread, jar), 2 * <u64>size + is_deflated)
+    cdef RecordKey key = derived_key(jar.archive, 2 * <u64>size + is_deflated)
     cdef ParsedClass parsed = find_parsed(thread.vm, key, stored, stored_size, False)
     cdef u8* data
     if parsed.file == NULL and not is_deflated:
@@ -224,7 +235,7 @@ cdef ParsedClass parse_stored(
     return parsed
 
 
-cdef public ParsedClass read_jar_class(Thread* thread, Jar* jar, const u8* header) noexcept nogil:
+cdef ParsedClass read_and_parse(Thread* thread, Jar* jar, const u8* header) noexcept nogil:
     cdef ParsedClass parsed
     cdef u32 stored_size = zip_u32(header + <int>CENTRAL_STORED_SIZE)
     cdef u32 size = zip_u32(header + <int>CENTRAL_SIZE)
@@ -241,4 +252,16 @@ cdef public ParsedClass read_jar_class(Thread* thread, Jar* jar, const u8* heade
     if stored:
         parsed = parse_stored(thread, jar, stored, stored_size, size, is_deflated)
     free(buffer)
+    return parsed
+
+
+cdef public ParsedClass read_jar_class(Thread* thread, Jar* jar, const u8* header) noexcept nogil:
+    if not load_acquire(&jar.has_archive):
+        open_jar_archive(thread.vm, jar)
+    cdef RecordKey alias = derived_key(jar.stamp, header - <const u8*>array_data(jar.directory))
+    cdef ParsedClass parsed = find_by_alias(thread.vm, alias)
+    if parsed.file == NULL:
+        parsed = read_and_parse(thread, jar, header)
+        if parsed.file:
+            add_alias(thread.vm, alias, &parsed)
     return parsed

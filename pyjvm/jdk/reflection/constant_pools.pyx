@@ -4,24 +4,10 @@ A pool's `constantPoolOop`, which each native is given, is the mirror of its cla
 """
 
 from pyjvm.classfile.format cimport (
-    CONSTANT_CLASS,
-    CONSTANT_DOUBLE,
-    CONSTANT_DYNAMIC,
-    CONSTANT_FIELD,
-    CONSTANT_FLOAT,
-    CONSTANT_INTEGER,
-    CONSTANT_INTERFACE_METHOD,
-    CONSTANT_INVOKE_DYNAMIC,
-    CONSTANT_LONG,
-    CONSTANT_METHOD,
-    CONSTANT_NAME_AND_TYPE,
-    CONSTANT_STRING,
-    CONSTANT_UTF8,
-    Constant,
-    class_name_at,
-    constant_at,
-    member_descriptor_at,
-    member_name_at,
+    CONSTANT_CLASS, CONSTANT_DOUBLE, CONSTANT_DYNAMIC, CONSTANT_FIELD, CONSTANT_FLOAT,
+    CONSTANT_INTEGER, CONSTANT_INTERFACE_METHOD, CONSTANT_INVOKE_DYNAMIC, CONSTANT_LONG,
+    CONSTANT_METHOD, CONSTANT_NAME_AND_TYPE, CONSTANT_STRING, CONSTANT_UTF8, Constant,
+    class_name_at, constant_at, member_descriptor_at, member_name_at, number_bits,
 )
 from pyjvm.heap.layout cimport Object, Value
 from pyjvm.jdk.reflection.objects cimport (
@@ -63,7 +49,7 @@ cdef const Constant* checked(Thread* thread, Object* pool, i32 index, int tags) 
 cdef Value number_at(Thread* thread, Object* pool, i32 index, int tag) noexcept nogil:
     cdef const Constant* constant = checked(thread, pool, index, 1 << tag)
     cdef Value value
-    value.bits = constant.value if constant else 0
+    value.bits = number_bits(mirrored_class(pool).file, constant) if constant else 0
     return value
 
 

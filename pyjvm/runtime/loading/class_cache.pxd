@@ -15,6 +15,9 @@ cdef extern RecordKey class_archive(VM* vm, const void* identity, size_t size) n
 cdef extern ParsedClass find_parsed(
     VM* vm, RecordKey archive, const u8* stored, size_t size, bint is_jdk_code
 ) noexcept nogil
+# By a key that says where the class file is, and changes whenever that may have.
+cdef extern ParsedClass find_by_alias(VM* vm, RecordKey alias) noexcept nogil
+cdef extern void add_alias(VM* vm, RecordKey alias, const ParsedClass* parsed) noexcept nogil
 # For when find_parsed found no file. A class file that is rejected still leaves none.
 cdef extern void parse_and_keep(
     VM* vm, ParsedClass* parsed, const u8* data, size_t size, bint is_jdk_code

@@ -6,7 +6,7 @@ from libc.string cimport strlen
 from pyjvm.cache.archives cimport (
     add_record, derived_key, find_record, flush_archives, new_archives, open_archive,
 )
-from pyjvm.cache.digest cimport digest_of
+from pyjvm.cache.digest cimport Digest, digest_of
 from pyjvm.classfile.format cimport ClassFile
 from pyjvm.classfile.parser cimport PARSE_PREVIEW, PARSE_TRUSTED, Rejection, parse_class
 from pyjvm.runtime.flags cimport flag, flag_text
@@ -46,6 +46,20 @@ cdef public ParsedClass find_parsed(
         key.digest = digest_of(key.digest, stored, size)
     cdef const ClassFile* file = <const ClassFile*>find_record(key)
     return ParsedClass(file, file != NULL, key)
+
+
+cdef public ParsedClass find_by_alias(VM* vm, RecordKey alias) noexcept nogil:
+    cdef const Digest* target = <const Digest*>find_record(
+        derived_key(alias, parser_flags(vm, False)))
+    if target == NULL:
+        return ParsedClass(NULL, False, alias)
+    cdef RecordKey key = RecordKey(alias.archive, target[0])
+    cdef const ClassFile* file = <const ClassFile*>find_record(key)
+    return ParsedClass(file, file != NULL, key)
+
+
+cdef public void add_alias(VM* vm, RecordKey alias, const ParsedClass* parsed) noexcept nogil:
+    add_record(derived_key(alias, parser_flags(vm, False)), &parsed.key.digest, sizeof(Digest))
 
 
 cdef public void parse_and_keep(

@@ -3,16 +3,8 @@
 from libc.string cimport strcmp, strpbrk
 
 from pyjvm.classfile.format cimport (
-    ACC_INTERFACE,
-    ACC_PRIVATE,
-    ACC_PROTECTED,
-    CONSTANT_CLASS,
-    CONSTANT_INTEGER,
-    CONSTANT_METHOD_HANDLE,
-    CONSTANT_METHOD_TYPE,
-    Constant,
-    constant_at,
-    skip_type,
+    ACC_INTERFACE, ACC_PRIVATE, ACC_PROTECTED, CONSTANT_CLASS, CONSTANT_INTEGER,
+    CONSTANT_METHOD_HANDLE, CONSTANT_METHOD_TYPE, Constant, constant_at, number_bits, skip_type,
 )
 from pyjvm.runtime.access cimport same_package
 from pyjvm.runtime.allocation cimport new_instance
@@ -162,7 +154,7 @@ cdef i32 next_number(const SiteRequest* site, u32* position) noexcept nogil:
     """Negative if the argument is not an int."""
     cdef const Constant* number = site_argument(site, position[0], CONSTANT_INTEGER)
     position[0] += 1
-    return <i32>number.value if number else -1
+    return <i32>number_bits(site.user.file, number) if number else -1
 
 
 cdef bint read_flags(Thread* thread, const SiteRequest* site, Lambda* spec) noexcept nogil:

@@ -18,16 +18,8 @@ from bytecodes cimport (
 from libc.string cimport strcmp
 
 from pyjvm.classfile.format cimport (
-    ACC_STATIC,
-    CONSTANT_CLASS,
-    CONSTANT_DYNAMIC,
-    CONSTANT_INTEGER,
-    CONSTANT_STRING,
-    ClassFile,
-    member_descriptor_at,
-    member_name_at,
-    skip_type,
-    type_code,
+    ACC_STATIC, CONSTANT_CLASS, CONSTANT_DYNAMIC, CONSTANT_INTEGER, CONSTANT_STRING, ClassFile,
+    member_descriptor_at, member_name_at, number_bits, skip_type, type_code,
 )
 from pyjvm.runtime.bootstraps cimport Bootstrap, bootstrap_of, resolve_type, static_argument
 from pyjvm.runtime.model cimport Class, LinkedCall, Thread
@@ -136,7 +128,7 @@ cdef void emit_number_test(
 cdef void emit_label(ClassWriter* writer, const SiteRequest* site, i32 label) noexcept nogil:
     cdef i32 value
     if site_argument(site, label, CONSTANT_INTEGER):
-        value = <i32>site_argument(site, label, CONSTANT_INTEGER).value
+        value = <i32>number_bits(site.user.file, site_argument(site, label, CONSTANT_INTEGER))
         emit_number_test(writer, "java/lang/Number", "intValue", "()I", value, label)
         emit_number_test(writer, "java/lang/Character", "charValue", "()C", value, label)
         return
