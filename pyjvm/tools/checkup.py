@@ -18,10 +18,11 @@ from pyjvm.tools.running import PYJVM
 
 SECONDS_TO_ANSWER = 60
 SHARED_WRITING = 0o022
-# The boot calls this often enough to take it through every tier.
-TRIAL_METHOD = "java.util.HashMap::hash"
+ROOT_USER = 0
+# --version calls this, and with no threshold one call takes it through every tier.
+TRIAL_METHOD = "java.lang.VersionProps::print"
 TRIAL_OPTIONS = [
-    *["-Xbatch", "-XX:CompileThreshold=10", f"-XX:CompileCommand=compileonly,{TRIAL_METHOD}"],
+    *["-Xbatch", "-XX:CompileThreshold=0", f"-XX:CompileCommand=compileonly,{TRIAL_METHOD}"],
     *["-XX:-FinishCompilesAfterExit", "-XX:+PrintCompilation", "-XX:ClassCacheSize=0"],
 ]
 
@@ -87,8 +88,13 @@ def _compiler() -> Finding:
     return Finding("C compiler", State.WARNING, text, "Install gcc or clang, or name one in CC.")
 
 
+def _is_shared(path: Path) -> bool:
+    status = path.stat()
+    return status.st_uid not in (os.geteuid(), ROOT_USER) or bool(status.st_mode & SHARED_WRITING)
+
+
 def _cache(folder: Path) -> Finding:
-    advice = "Set PYJVM_CACHE_DIR to a folder of your own, or each run starts cold."
+    advice = "Set PYJVM_CACHE_DIR to a folder of your own, so that runs can keep their work."
     nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
     try:
         tempfile.TemporaryFile(dir=nearest).close()
@@ -98,8 +104,9 @@ def _cache(folder: Path) -> Finding:
         )
     if nearest != folder:
         return Finding("Cache", State.OK, f"{folder}, which the first run will make")
-    if folder.stat().st_uid != os.geteuid() or folder.stat().st_mode & SHARED_WRITING:
-        return Finding("Cache", State.WARNING, f"other users can change {folder}", advice)
+    if shared := next(filter(_is_shared, [folder, *folder.glob("*/")]), None):
+        text = f"{shared} is not used, since other users can change it"
+        return Finding("Cache", State.WARNING, text, f"Try chmod go-w. {advice}")
     if os.statvfs(folder).f_flag & os.ST_NOEXEC:
         return Finding("Cache", State.WARNING, f"no code may run from {folder}", advice)
     return Finding("Cache", State.OK, str(folder))

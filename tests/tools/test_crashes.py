@@ -26,14 +26,18 @@ def classes():
     return Compilation((Path(__file__).with_name("Crash.java"),)).classes()
 
 
+@pytest.fixture
+def crashing(pyjvm):
+    return Command((*WITHOUT_CORE_FILES, *pyjvm.words), pyjvm.variables)
+
+
 def own_frames(report):
     return re.findall(r"(?m)^  (\w+) +Crash\.(\w+)\(Crash\.java:?(\d*)\)", report)
 
 
 @pytest.mark.parametrize(("tier", "option"), [("loop", "-Xint"), ("stubs", "-Xtemplate")])
-def test_the_lower_tiers_give_every_frame_and_line(pyjvm, classes, tier, option):
-    command = Command((*WITHOUT_CORE_FILES, *pyjvm.words), pyjvm.variables)
-    result = command(UNSAFE, option, "-cp", classes, "Crash")
+def test_the_lower_tiers_give_every_frame_and_line(crashing, classes, tier, option):
+    result = crashing(UNSAFE, option, "-cp", classes, "Crash")
     assert result.status == -signal.SIGSEGV
     assert result.stderr.startswith(f"{HEADING}Tier: {tier}, at ")
     assert 'the thread "main"' in result.stderr
@@ -42,11 +46,41 @@ def test_the_lower_tiers_give_every_frame_and_line(pyjvm, classes, tier, option)
     assert frames[2][1:] == ("main", "32")
 
 
-def test_compiled_code_is_named(pyjvm, classes):
-    command = Command((*WITHOUT_CORE_FILES, *pyjvm.words), pyjvm.variables)
-    result = command(UNSAFE, *COMPILED, "-cp", classes, "Crash")
+def test_compiled_code_is_named(crashing, classes):
+    result = crashing(UNSAFE, *COMPILED, "-cp", classes, "Crash")
     assert result.stderr.startswith(f"{HEADING}Tier: c2, at ")
     assert own_frames(result.stderr) == [("c2", "outer", ""), ("stubs", "main", "32")]
+
+
+ABORT = """
+import java.lang.foreign.*;
+class Abort {
+    void main(String[] arguments) throws Throwable {
+        Linker linker = Linker.nativeLinker();
+        MemorySegment abort = linker.defaultLookup().findOrThrow("abort");
+        if (arguments.length == 0) {
+            linker.downcallHandle(abort, FunctionDescriptor.ofVoid()).invokeExact();
+        }
+        var address = ValueLayout.ADDRESS;
+        var create = linker.downcallHandle(
+            linker.defaultLookup().findOrThrow("pthread_create"),
+            FunctionDescriptor.ofVoid(address, address, address, address));
+        create.invokeExact(Arena.global().allocate(8), MemorySegment.NULL, abort, abort);
+        Thread.sleep(Long.MAX_VALUE);
+    }
+}"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [([], "  loop   Abort.main(Abort.java:8)\n"), (["apart"], "is not one of Java's")],
+)
+def test_native_code_that_aborts(crashing, javac, arguments, expected):
+    options = ["--enable-native-access=ALL-UNNAMED", "-Xint", "-cp", javac({"Abort": ABORT})]
+    result = crashing(*options, "Abort", *arguments)
+    assert result.status == -signal.SIGABRT
+    assert result.stderr.startswith("pyjvm: fatal error: SIGABRT\nTier: native, at libc.so")
+    assert expected in result.stderr
 
 
 def crash_inside_python(classes, where, *options):

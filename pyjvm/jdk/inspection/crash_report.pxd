@@ -2,9 +2,9 @@
 
 from posix.signal cimport siginfo_t
 
-from pyjvm.runtime.model cimport Thread
+from pyjvm.runtime.model cimport VM, Thread
 
-# From a signal handler, on the thread that has crashed. It goes to standard error.
+# To standard error, from a signal handler. `thread` is NULL if what has crashed is no Java thread.
 cdef extern void print_crash_report(
-    Thread* thread, const siginfo_t* details, void* context
+    VM* vm, Thread* thread, const siginfo_t* details, void* context
 ) noexcept nogil

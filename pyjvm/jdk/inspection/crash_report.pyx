@@ -17,7 +17,7 @@ from pyjvm.jdk.inspection.places cimport (
 )
 from pyjvm.runtime.frames cimport FrameCursor, frames_of, next_frame
 from pyjvm.runtime.members cimport get_reference
-from pyjvm.runtime.model cimport VM, Code, Instruction, Method, header_of
+from pyjvm.runtime.model cimport Code, Instruction, Method, header_of
 from pyjvm.runtime.strings cimport string_length, string_unit
 from pyjvm.system.printable cimport make_printable
 from pyjvm.system.signal_context cimport (
@@ -163,15 +163,18 @@ cdef void say_place(VM* vm, const Place* place, void* context) noexcept nogil:
 
 
 cdef public void print_crash_report(
-    Thread* thread, const siginfo_t* details, void* context
+    VM* vm, Thread* thread, const siginfo_t* details, void* context
 ) noexcept nogil:
     cdef const char* name = signal_name(details.si_signo)
     if details.si_code > 0:
         say("pyjvm: fatal error: SIG%s at the address 0x%zx", name, details.si_addr)
     else:
         say("pyjvm: fatal error: SIG%s", name)
-    cdef Place place = place_of(thread.vm, interrupted_address(context))
-    say_place(thread.vm, &place, context)
-    say_thread(thread)
-    say_stack(thread, &place, context)
+    cdef Place place = place_of(vm, interrupted_address(context))
+    say_place(vm, &place, context)
+    if thread:
+        say_thread(thread)
+        say_stack(thread, &place, context)
+    else:
+        say("The thread is not one of Java's.")
     say("Unless native code or Unsafe is at fault, this is a bug in pyjvm.")

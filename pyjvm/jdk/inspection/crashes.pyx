@@ -4,6 +4,7 @@ from libc.signal cimport SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV
 from libc.string cimport strcmp
 from posix.signal cimport sigaction, sigaction_t, siginfo_t
 
+from pyjvm.jdk.boot.state cimport boot_state
 from pyjvm.jdk.inspection.crash_report cimport print_crash_report
 from pyjvm.jdk.inspection.places cimport Place, place_of
 from pyjvm.runtime.model cimport Thread
@@ -18,6 +19,7 @@ cdef enum:
 
 cdef VM* reporting[MOST_VMS]
 cdef int reporting_count
+cdef VM* owner  # of the whole process, if any: then every crash is its own
 cdef sigaction_t previous[SIGNAL_LIMIT]
 cdef bint is_taken[SIGNAL_LIMIT]  # by this handler, though another may have been put over it
 cdef bint has_reported
@@ -56,8 +58,9 @@ cdef bint may_be_expected(Thread* thread, const sigaction_t* other, void* contex
 cdef void handle_crash(int number, siginfo_t* details, void* context) noexcept nogil:
     cdef const sigaction_t* other = &previous[number]
     cdef Thread* thread = java_thread()
-    if thread and not may_be_expected(thread, other, context) and not exchange(&has_reported, True):
-        print_crash_report(thread, details, context)
+    cdef VM* vm = thread.vm if thread and not may_be_expected(thread, other, context) else owner
+    if vm and not exchange(&has_reported, True):
+        print_crash_report(vm, thread, details, context)
     pass_signal_on(other, details, context)
 
 
@@ -82,7 +85,10 @@ cdef bint replace_vm(VM* old, VM* new) noexcept nogil:
 
 
 cdef public void report_crashes(VM* vm) noexcept nogil:
+    global owner
     cdef int number
+    if boot_state(vm).ledger == NULL:
+        owner = vm
     if replace_vm(NULL, vm) and fetch_add(&reporting_count, 1) == 0:
         for number in range(<int>SIGNAL_LIMIT):
             if is_crash(number):
