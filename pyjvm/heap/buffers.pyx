@@ -89,11 +89,8 @@ cdef inline bint take_hole(Heap* heap, Mutator* mutator, u64 size) noexcept nogi
     cdef char* end = allocator.unsearched
     while end < allocator.block_end:
         if block_at(heap, end).empty_cards:
-            start = <char*>align_up(<size_t>end, CARD_SIZE)
-            start = next_card(heap, start, allocator.block_end, False)
+            start = next_card(heap, end, allocator.block_end, False)
             end = next_card(heap, start, allocator.block_end, True)
-            # A walk of a full buffer must meet a start bit, and not what is dead in that card.
-            end = next_granule(heap, end, allocator.block_end, True)
         else:
             start = next_granule(heap, end, allocator.block_end, False)
             end = next_granule(heap, start, allocator.block_end, True)

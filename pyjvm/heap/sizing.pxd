@@ -13,8 +13,11 @@ cdef struct Sizing:
 cdef extern void resize_after_young(
     Sizing* sizing, Heap* heap, i64 pause_nanos, i64 running_nanos
 ) noexcept nogil
-# Also gives a new heap its first sizes.
-cdef extern void resize_after_full(Sizing* sizing, Heap* heap) noexcept nogil
-cdef extern bint is_full_collection_due(const Sizing* sizing, Heap* heap) noexcept nogil
+# Also gives a new heap its first sizes. One that the program asked for gives more memory back.
+cdef extern void resize_after_full(Sizing* sizing, Heap* heap, bint is_asked_for) noexcept nogil
+# Before an object of this size is made. `full_nanos` is what the last one took.
+cdef extern bint is_full_collection_due(
+    const Sizing* sizing, Heap* heap, u64 size, i64 full_nanos
+) noexcept nogil
 # Whether an object of this size still fits, with enough to spare for the program to get on.
 cdef extern bint has_room(Heap* heap, u64 size) noexcept nogil

@@ -15,6 +15,7 @@ cdef enum:
     YOUNG_BEFORE_EARLY_FULL = 6
     FIRST_EARLY_OLD_LIMIT = 6 << 20
     TOLERATED_GAPS = 4 << 20  # filling small holes slows both allocation and collection
+    ZEROED_PER_NANO = 16  # bytes
     SPARE_PERCENT = 2
 
 
@@ -41,17 +42,25 @@ cdef public void resize_after_young(
     set_limits(sizing, heap)
 
 
-cdef public void resize_after_full(Sizing* sizing, Heap* heap) noexcept nogil:
+cdef public void resize_after_full(Sizing* sizing, Heap* heap, bint is_asked_for) noexcept nogil:
     cdef u64 growth = max(heap.old_bytes, LEAST_OLD_GROWTH) if heap.old_bytes else FIRST_OLD_LIMIT
     growth = min(growth, room_left(heap) // 4 * 3)
     sizing.old_limit = heap.old_bytes + growth
     sizing.early_old_limit = max(heap.old_bytes + heap.old_bytes // 2, FIRST_EARLY_OLD_LIMIT)
     sizing.young_collections = 0
     set_limits(sizing, heap)
-    discard_free_blocks(heap, min(growth + heap.young_limit, room_left(heap)))
+    cdef u64 spare = growth + heap.young_limit
+    if not is_asked_for:  # what has just been needed may be again, and is dear to get back
+        spare = max(spare, heap.peak_used_bytes - heap.used_bytes)
+    discard_free_blocks(heap, min(spare, room_left(heap)))
+    heap.peak_used_bytes = heap.used_bytes
 
 
-cdef public bint is_full_collection_due(const Sizing* sizing, Heap* heap) noexcept nogil:
+cdef public bint is_full_collection_due(
+    const Sizing* sizing, Heap* heap, u64 size, i64 full_nanos
+) noexcept nogil:
+    if size >= max(<u64>full_nanos * ZEROED_PER_NANO, SMALLEST_NURSERY):
+        return True  # it costs less than the object, and may free the last such
     if sizing.young_collections >= YOUNG_BEFORE_EARLY_FULL:
         return heap.old_bytes > min(sizing.old_limit, sizing.early_old_limit)
     return heap.old_bytes > sizing.old_limit

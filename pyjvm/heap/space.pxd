@@ -66,6 +66,7 @@ cdef struct Heap:
     Vector recyclable[GRADES]
     u64 maximum
     u64 used_bytes  # in blocks that are not free
+    u64 peak_used_bytes  # since the last full collection
     u64 committed_bytes  # in blocks that are not known to be untouched
     u64 old_bytes
     u64 young_bytes  # handed out since the last collection

@@ -128,6 +128,7 @@ cdef public char* take_free_blocks(Heap* heap, size_t count) noexcept nogil:
             commit_block(heap, start + (i << BLOCK_SHIFT))
         vector_append(&heap.handed_out, start + (i << BLOCK_SHIFT))
     heap.used_bytes += size
+    heap.peak_used_bytes = max(heap.peak_used_bytes, heap.used_bytes)
     heap.young_bytes += size
     return start
 

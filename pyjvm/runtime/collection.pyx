@@ -93,7 +93,7 @@ cdef public bint collection_start(VM* vm) noexcept nogil:
     collector.marker = new_marker(heap, marking_threads(vm))
     collector.references.start_nanos = collector.resumed_nanos = monotonic_nanos()
     collector.is_stressed = flag(vm, "CollectAtEveryChance")
-    resize_after_full(&collector.sizing, heap)
+    resize_after_full(&collector.sizing, heap, False)
     vm.heap = heap
     vm.collection = collector
     return True
@@ -173,7 +173,7 @@ cdef inline u64 collection_count(Collector* collector) noexcept nogil:
     return collector.collections[<int>YOUNG] + collector.collections[<int>FULL]
 
 
-cdef void collect(Collector* collector, Kind kind, const char* cause) noexcept nogil:
+cdef void collect(Collector* collector, Kind kind, bint is_asked_for) noexcept nogil:
     cdef Heap* heap = collector.heap
     cdef u64 before = heap.old_bytes + heap.young_bytes
     cdef i64 start = monotonic_nanos()
@@ -183,13 +183,14 @@ cdef void collect(Collector* collector, Kind kind, const char* cause) noexcept n
     if kind == YOUNG:
         resize_after_young(&collector.sizing, heap, pause, start - collector.resumed_nanos)
     else:
-        resize_after_full(&collector.sizing, heap)
+        resize_after_full(&collector.sizing, heap, is_asked_for)
     collector.resumed_nanos = start + pause
     if flag(collector.tracer.vm, "PrintGC"):
         printf(
             "[%.3fs][info][gc] GC(%lu) Pause %s (%s) %luM->%luM(%luM) %.3fms\n",
             (start + pause - collector.references.start_nanos) / 1e9, collection_count(collector),
-            <const char*>"Young" if kind == YOUNG else <const char*>"Full", cause,
+            <const char*>"Young" if kind == YOUNG else <const char*>"Full",
+            <const char*>"System.gc()" if is_asked_for else <const char*>"Allocation Failure",
             before // MEGABYTE, heap.old_bytes // MEGABYTE, heap.committed_bytes // MEGABYTE,
             pause / 1e6)
         fflush(stdout)
@@ -201,7 +202,7 @@ cdef void collect(Collector* collector, Kind kind, const char* cause) noexcept n
 cdef public void collect_all(Thread* thread) noexcept nogil:
     stop_the_world(thread)
     enter_native(thread)
-    collect(collector_of(thread.vm), FULL, "System.gc()")
+    collect(collector_of(thread.vm), FULL, True)
     enter_vm(thread)
     resume_the_world(thread)
     request_scrub(thread)
@@ -211,10 +212,11 @@ cdef bint make_room(Collector* collector, u64 size, Kind first) noexcept nogil:
     """Tries ever more thorough collections."""
     cdef Heap* heap = collector.heap
     cdef int kind
-    if is_full_collection_due(&collector.sizing, heap):
+    cdef Pause* full = &collector.last[<int>FULL]
+    if is_full_collection_due(&collector.sizing, heap, size, full.end_nanos - full.start_nanos):
         first = max(first, FULL)
     for kind in range(first, LAST_RESORT + 1):
-        collect(collector, <Kind>kind, "Allocation Failure")
+        collect(collector, <Kind>kind, False)
         if has_room(heap, size):
             return True
     return False
