@@ -17,8 +17,15 @@ enum {
 /* Loads the registers and the stack from the words, calls, and stores the result registers. */
 void call_with_words(void *function, u64 *words, u64 stack_words);
 
+/* For so few, memset or the string instruction that it may become takes longer than a whole call. */
+INLINE u64 *clear_words(volatile u64 *words, u64 count) {
+#pragma GCC unroll 24
+    for (u64 i = 0; i < count; i++) words[i] = 0;
+    return (u64 *)words;
+}
+
 /* Zeroed words in the caller's frame. The collector scans that, so nothing stale may lie in it. */
-#define new_words(count) ((u64 *)__builtin_memset(__builtin_alloca(8 * (count)), 0, 8 * (count)))
+#define new_words(count) clear_words(__builtin_alloca(8 * (count)), count)
 /* Those for call_with_words, after some others. Most calls have a constant count, which is faster. */
 #define new_call_words(leading, stack_words) \
     (stack_words ? new_words(leading + FIRST_STACK_WORD + stack_words) \
