@@ -59,7 +59,14 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
 #define SLOW(site, failed, call) { SITE(site, call); if (t->pending) failed }
 
 #define ENTRY(method, ...) ((u64 (*)(__VA_ARGS__))(t->callee = (method))->compiled_entry)
-#define IS_OPEN(slot) (__atomic_load_n(&LINK[slot], __ATOMIC_ACQUIRE) || (closed_gate = slot, 0))
+/* An acquiring load would make the C compiler forget all of memory. x86 keeps loads in order. */
+#if defined(__x86_64__)
+#define ACQUIRE_LINK(slot) ({ u64 link_; \
+    __asm__ volatile("mov %2, %0" : "=r"(link_), "+m"(LINK) : "m"(LINK[slot])); link_; })
+#else
+#define ACQUIRE_LINK(slot) __atomic_load_n(&LINK[slot], __ATOMIC_ACQUIRE)
+#endif
+#define IS_OPEN(slot) (ACQUIRE_LINK(slot) || (closed_gate = slot, 0))
 #define DEOPTIMIZE(exit, passed) \
     return SITE(0, HELPER(deoptimize)(t, &pyjvm_units[UNIT], exit, passed, closed_gate))
 
@@ -109,9 +116,41 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
     i32 lengths_[] = {__VA_ARGS__}; \
     SLOW(site, failed, result = HELPER(new_multi_array)(t, id, sizeof lengths_ / 4, lengths_)) }
 
+/* Most copies are short, and memmove would branch on their length. A mask needs no branch. */
+#if defined(__AVX512BW__) && defined(__AVX512VL__) && defined(__BMI2__)
+INLINE int copy_short(void *target, const void *source, u64 size) {
+    enum { VECTOR_SIZE = 32 };
+    if (size > VECTOR_SIZE) return 0;
+    __asm__ volatile("kmovd %2, %%k1; vmovdqu8 (%1), %%ymm16%{%%k1%}%{z%}; vmovdqu8 %%ymm16, (%0)%{%%k1%}"
+                     :: "r"(target), "r"(source), "r"((u32)((1ul << size) - 1))
+                     : "k1", "xmm16", "memory");
+    return 1;
+}
+#else
+#define copy_short(target, source, size) 0
+#endif
+
+/* False if the runtime has to copy, or to throw. */
+INLINE int try_copy(Thread *t, Object *from, i32 start, Object *to, i32 at, i32 count) {
+    if (UNLIKELY(!from || !to || from->class_id != to->class_id)) return 0;
+    const Shape *shape = &class_of(to)->shape;
+    int is_primitive = shape->kind == SHAPE_PRIMITIVE_ARRAY;
+    if (UNLIKELY(!is_primitive && shape->kind != SHAPE_REFERENCE_ARRAY)) return 0;
+    if (UNLIKELY(!spans(from, start, count) || !spans(to, at, count))) return 0;
+    u64 size = (u64)count << shape->element_shift;
+    char *source = START(from) + ((u64)start << shape->element_shift);
+    char *target = START(to) + ((u64)at << shape->element_shift);
+    if (!copy_short(target, source, size)) {
+        if (is_primitive) LIBRARY(memmove)(target, source, size);
+        return is_primitive;
+    }
+    if (!is_primitive) mark_card(&t->mutator, target - !size), mark_card(&t->mutator, target + size - 1);
+    return 1;
+}
+
 #define ARRAY_COPY(method, site, failed, ...) \
-    if (is_plain_copy(__VA_ARGS__)) copy_elements(t, __VA_ARGS__); \
-    else SLOW(site, failed, (t->callee = (Method *)(method), HELPER(array_copy)(t, __VA_ARGS__)))
+    if (!try_copy(t, __VA_ARGS__)) \
+        SLOW(site, failed, (t->callee = (Method *)(method), HELPER(array_copy)(t, __VA_ARGS__)))
 
 #define IS_OVERRIDDEN(method) (*(volatile u8 *)&((Method *)(method))->overridden)
 #define STRING_UNIT(bytes, coder, index) \

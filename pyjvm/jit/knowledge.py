@@ -22,17 +22,20 @@ _CLASS = "class"
 
 Alias = tuple[str, str, int]
 ANYTHING: Alias = ("", "", 0)
+ANY_ELEMENT: Alias = ("element", "", 0)
 
 
 def alias_of(node: Node) -> Alias:
     """Loads and stores can touch the same place only if this is the same."""
     if node.op.effect is Effect.BARRIER:
-        return ANYTHING
+        return ANY_ELEMENT if node.op.writes_only_arrays else ANYTHING
     return node.op.family, node.op.storage, node.k
 
 
 def may_change(alias: Alias, written: Collection[Alias]) -> bool:
     """A trusted field changes only by the stores that can be seen, in its constructor."""
+    if alias[0] == "element" and ANY_ELEMENT in written:
+        return True
     return alias in written or (ANYTHING in written and not alias[2] >> Limit.TRUSTED_BIT)
 
 
@@ -113,7 +116,7 @@ class Knowledge:
                 if STORAGE_SIZES[op.storage] >= STORAGE_SIZES["I"]:
                     self.memory[alias_of(node), tuple(node.inputs[:-1])] = node.inputs[-1]
             case Effect.BARRIER:
-                self.forget([ANYTHING])
+                self.forget([alias_of(node)])
             case Effect.CHECK if op is ops.GUARD:
                 if self.outcome(node.inputs[0]) == node.k:
                     return None

@@ -5,7 +5,7 @@ is the unit's link table. Guards are nodes of their own, so no template checks a
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from pyjvm.opcodes.intrinsics import INTRINSICS, UNSAFE
@@ -13,6 +13,7 @@ from pyjvm.opcodes.model import INPUT_NAMES, Kind, Link, Operation
 from pyjvm.opcodes.operations import BY_NAME, PORTABLE
 
 STORAGE_SIZES = {"Z": 1, "B": 1, "C": 2, "S": 2, "I": 4, "F": 4, "L": 4, "J": 8, "D": 8}
+_ARRAY_WRITERS = ("StringUTF16_putChar_LII",)
 
 
 class Effect(Enum):
@@ -43,6 +44,7 @@ class Op:
     throws: bool = False  # may also collect
     family: str = ""
     storage: str = ""
+    writes_only_arrays: bool = False  # although it is a barrier
 
 
 OPS: dict[str, Op] = {}
@@ -97,7 +99,8 @@ def _define_rows() -> None:
         effect = Effect.BARRIER if intrinsic.writes else _intrinsic_effect(intrinsic.owner, row)
         if effect is Effect.PURE and "ROUTINE" in row.value:
             effect = Effect.READ  # It must not move ahead of the branch on its condition.
-        _define(Op(row.name, row.gives, template_of(row.value), effect))
+        op = Op(row.name, row.gives, template_of(row.value), effect)
+        _define(replace(op, writes_only_arrays=intrinsic.writes or row.name in _ARRAY_WRITERS))
         if intrinsic.condition:
             holds = template_of(intrinsic.condition)
             _define(Op(f"can_{row.name}", "I", holds, Effect.DERIVED, is_condition=True))
@@ -195,6 +198,7 @@ UNLOCK = _throwing("unlock", "", "MONITOR(unlock, {0}, {site}, {failed})")
 DISPATCH = _throwing(
     "dispatch", "M", "DISPATCH({result}, {0}, {1}, {site}, {failed})", Effect.CHECK
 )
-ARRAY_COPY = _throwing("array_copy", "", "ARRAY_COPY(LINK[{k}], {site}, {failed}, {all})")
+_COPY = "ARRAY_COPY(LINK[{k}], {site}, {failed}, {all})"
+ARRAY_COPY = _define(Op("array_copy", "", _COPY, Effect.BARRIER, throws=True, writes_only_arrays=True))
 CALL = _throwing("call", "", "")  # the Method, then the arguments
 RECURSE = _throwing("recurse", "", "")  # a call of the unit itself

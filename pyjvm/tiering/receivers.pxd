@@ -4,9 +4,12 @@ Shared code such as HashMap's sees every class of the program, but few of them b
 """
 
 from pyjvm.heap.layout cimport Value
-from pyjvm.runtime.model cimport VM, Instruction, Method, Thread, header_of, next_random
+from pyjvm.runtime.model cimport VM, Code, Instruction, Thread, header_of
 from pyjvm.system.types cimport u32, u64
 from pyjvm.tiering.state cimport call_count
+
+cdef extern from * nogil:
+    const u64 SCATTER "0x9E3779B97F4A7C15ul"
 
 cdef enum:
     RANKED_RECEIVERS = 6
@@ -21,12 +24,13 @@ cdef public struct ReceiverRanking:
 cdef extern void sample_receiver(VM* vm, Value* fp) noexcept nogil
 # What a profiled or megamorphic call has seen while `context` was among its nearest frames.
 cdef extern ReceiverRanking rank_receivers(
-    VM* vm, const Instruction* call, const Method* context
+    VM* vm, const Instruction* call, const Code* context
 ) noexcept nogil
 
 
 cdef inline void count_call(Thread* thread, Value* fp) noexcept nogil:
     """For a callee that takes no ticks. It is sampled about as often as if it did."""
-    call_count(thread.vm, header_of(fp).caller)[0] += 1
-    if <u64>next_random(thread) * thread.vm.tick_period >> 32 == 0:
+    cdef u32* count = call_count(thread.vm, header_of(fp).caller)
+    count[0] += 1
+    if <u64><u32>(count[0] * <u32>(SCATTER >> 32)) * <u32>thread.budget_granted >> 32 == 0:
         sample_receiver(thread.vm, fp)

@@ -3,21 +3,18 @@
 from operation_table cimport OP_call_megamorphic, OP_call_profiled
 
 from pyjvm.heap.layout cimport expand
-from pyjvm.runtime.model cimport CallProfile, DispatchTable, header_of
+from pyjvm.runtime.model cimport CallProfile, DispatchTable, Method, header_of
 from pyjvm.system.atomics cimport load_acquire, load_pointer
 from pyjvm.system.types cimport u64
 from pyjvm.tiering.state cimport RECEIVER_TALLY_BITS, Tally, tiering_of
 
-cdef extern from * nogil:
-    const u64 SCATTER "0x9E3779B97F4A7C15ul"
-
 cdef enum:
-    CONTEXT_DEPTH = 12
+    CONTEXT_DEPTH = 10
     KEY_SHIFT = 16
 
 
 cdef inline Tally* tally_for(
-    VM* vm, const Instruction* call, u32 receiver, const Method* context, u32* key
+    VM* vm, const Instruction* call, u32 receiver, const Code* context, u32* key
 ) noexcept nogil:
     cdef u64 mixed = ((<u64>call * SCATTER ^ receiver) * SCATTER ^ <u64>context) * SCATTER
     key[0] = <u32>(mixed >> KEY_SHIFT)
@@ -38,7 +35,7 @@ cdef public void sample_receiver(VM* vm, Value* fp) noexcept nogil:
     cdef Tally* tally
     while header_of(fp).caller and depth < CONTEXT_DEPTH:
         fp = <Value*>(<char*>fp - header_of(fp).caller.a)
-        tally = tally_for(vm, call, receiver, header_of(fp).code.method, &key)
+        tally = tally_for(vm, call, receiver, header_of(fp).code, &key)
         # Of those that want the same place, the commonest ends up with it.
         if tally.key == key:
             tally.count += 1
@@ -63,7 +60,7 @@ cdef void insert(ReceiverRanking* ranking, u32 receiver, u32 samples) noexcept n
 
 
 cdef public ReceiverRanking rank_receivers(
-    VM* vm, const Instruction* call, const Method* context
+    VM* vm, const Instruction* call, const Code* context
 ) noexcept nogil:
     cdef const DispatchTable* table = NULL
     cdef ReceiverRanking ranking

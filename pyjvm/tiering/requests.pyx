@@ -252,10 +252,10 @@ cdef void add_receivers(
     Snapshot* snapshot, Method* method, u32 index, const Instruction* pc, bint is_often
 ) noexcept nogil:
     cdef const Method* root = <Method*>snapshot.bodies.items[0]
-    cdef ReceiverRanking ranking = rank_receivers(snapshot.vm, pc, root)
+    cdef ReceiverRanking ranking = rank_receivers(snapshot.vm, pc, root.code)
     cdef u64 rank, argument, receiver
     if ranking.total < ENOUGH_SAMPLES:
-        ranking = rank_receivers(snapshot.vm, pc, method)
+        ranking = rank_receivers(snapshot.vm, pc, method.code)
     for rank in range(ranking.length):
         argument, receiver = rank << LIMIT_STEP_BITS | index, ranking.classes[rank]
         if ranking.total >= ENOUGH_SAMPLES:

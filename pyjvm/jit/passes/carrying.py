@@ -4,7 +4,7 @@ The stores stay, so memory is right wherever the loop is left. Only the loads go
 """
 
 from pyjvm.jit.ir import Block, Graph, Node, phi
-from pyjvm.jit.knowledge import ANYTHING, Alias, alias_of
+from pyjvm.jit.knowledge import ANY_ELEMENT, ANYTHING, Alias, alias_of, may_change
 from pyjvm.jit.loops import Loop, find_loops
 from pyjvm.jit.operations import STORAGE_SIZES, Effect
 from pyjvm.jit.passes.hoisting import tested_by
@@ -20,8 +20,6 @@ def _candidates(loop: Loop) -> list[Node]:
     for node in loop.nodes():
         if node.op.effect in (Effect.STORE, Effect.BARRIER):
             holders.setdefault(alias_of(node), set()).add(tuple(node.inputs[:-1]))
-    if ANYTHING in holders:
-        return []
     unsafe, loads = set(loop.nodes()), {}
     for block in loop.blocks:
         for node in block.nodes:
@@ -30,6 +28,7 @@ def _candidates(loop: Loop) -> list[Node]:
                 continue
             is_whole = STORAGE_SIZES[node.op.storage] >= STORAGE_SIZES["I"]
             is_alone = holders.get(alias_of(node)) == {tuple(node.inputs)}
+            is_alone &= not may_change(alias_of(node), holders.keys() & {ANYTHING, ANY_ELEMENT})
             if is_whole and is_alone and unsafe.isdisjoint(node.inputs):
                 loads[alias_of(node)] = node
     return list(loads.values())[:MAX_CARRIED]
