@@ -59,23 +59,31 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
 #define SLOW(site, failed, call) { SITE(site, call); if (t->pending) failed }
 
 #define ENTRY(method, ...) ((u64 (*)(__VA_ARGS__))(t->callee = (method))->compiled_entry)
-/* An acquiring load would make the C compiler forget all of memory. x86 keeps loads in order. */
+/* Tests of words that other threads change. The C compiler would load each into a register first,
+ * and would forget all of memory at an acquiring load, which x86 does not need. */
 #if defined(__x86_64__)
-#define ACQUIRE_LINK(slot) ({ u64 link_; \
-    __asm__ volatile("mov %2, %0" : "=r"(link_), "+m"(LINK) : "m"(LINK[slot])); link_; })
+#define COMPARE(flag, instruction, place, ...) ({ _Bool holds_; \
+    __asm__ volatile(instruction : "=@cc" flag(holds_), ##__VA_ARGS__ : [word] "m"(place)); holds_; })
+#define IS_LINKED(slot) COMPARE("ne", "cmpq $0, %[word]", LINK[slot], "+m"(LINK))
+#define IS_SET(place) COMPARE("ne", "cmpb $0, %[word]", place)
+#define MUST_POLL() COMPARE("ne", "cmpl $0, %[word]", t->poll)
+#define IS_STACK_LOW() COMPARE("be", "cmpq %[word], %%rsp", t->stack_limit)
 #else
-#define ACQUIRE_LINK(slot) __atomic_load_n(&LINK[slot], __ATOMIC_ACQUIRE)
+#define IS_LINKED(slot) __atomic_load_n(&LINK[slot], __ATOMIC_ACQUIRE)
+#define IS_SET(place) (*(volatile u8 *)&(place))
+#define MUST_POLL() (*(volatile u32 *)&t->poll)
+#define IS_STACK_LOW() (stack_pointer() <= *(char *volatile *)&t->stack_limit)
 #endif
-#define IS_OPEN(slot) (ACQUIRE_LINK(slot) || (closed_gate = slot, 0))
+#define IS_OPEN(slot) (IS_LINKED(slot) || (closed_gate = slot, 0))
 #define DEOPTIMIZE(exit, passed) \
     return SITE(0, HELPER(deoptimize)(t, &pyjvm_units[UNIT], exit, passed, closed_gate))
 
 #define CHECK_STACK(site) \
-    if (UNLIKELY(stack_pointer() <= *(char *volatile *)&t->stack_limit)) \
+    if (UNLIKELY(IS_STACK_LOW())) \
         SLOW(site, return 0;, HELPER(check_stack)(t))
 
 #define POLL(site, failed) \
-    if (UNLIKELY(*(volatile u32 *)&t->poll)) SLOW(site, failed, HELPER(poll)(t))
+    if (UNLIKELY(MUST_POLL())) SLOW(site, failed, HELPER(poll)(t))
 
 #define SEEK_RECEIVER(slot, site, failed) \
     if (UNLIKELY(!LINK[slot]) && --t->budget < 0) \
@@ -152,9 +160,10 @@ INLINE int try_copy(Thread *t, Object *from, i32 start, Object *to, i32 at, i32 
     if (!try_copy(t, __VA_ARGS__)) \
         SLOW(site, failed, (t->callee = (Method *)(method), HELPER(array_copy)(t, __VA_ARGS__)))
 
-#define IS_OVERRIDDEN(method) (*(volatile u8 *)&((Method *)(method))->overridden)
+#define IS_OVERRIDDEN(method) IS_SET(((Method *)(method))->overridden)
 #define STRING_UNIT(bytes, coder, index) \
-    ((coder) ? RAW(u16, bytes, ARRAY_DATA + 2 * (u64)(u32)(index)) : (u8)ELEMENT(i8, bytes, index))
+    (CHANCE(coder, 0.1) ? RAW(u16, bytes, ARRAY_DATA + 2 * (u64)(u32)(index)) \
+                        : (u8)ELEMENT(i8, bytes, index))
 
 /* The identity hash, or 0 if it is not in the header. */
 INLINE i32 header_hash(const Object *object) {

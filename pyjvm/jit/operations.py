@@ -199,6 +199,8 @@ DISPATCH = _throwing(
     "dispatch", "M", "DISPATCH({result}, {0}, {1}, {site}, {failed})", Effect.CHECK
 )
 _COPY = "ARRAY_COPY(LINK[{k}], {site}, {failed}, {all})"
-ARRAY_COPY = _define(Op("array_copy", "", _COPY, Effect.BARRIER, throws=True, writes_only_arrays=True))
+ARRAY_COPY = _define(
+    Op("array_copy", "", _COPY, Effect.BARRIER, throws=True, writes_only_arrays=True)
+)
 CALL = _throwing("call", "", "")  # the Method, then the arguments
 RECURSE = _throwing("recurse", "", "")  # a call of the unit itself

@@ -49,7 +49,7 @@ PASSES: dict[str, Pass] = {
     "dead_code": remove_dead_code,
     "stack_allocation": allocate_on_stack,
 }
-C1 = ["redundancy", "extra", "dead_code"]
+C1 = ["redundancy", "hoisting", "counted_loops", "extra", "dead_code"]
 C2 = [
     *["casts", "redundancy", "escape", "redundancy", "unboxing", "hoisting", "carrying"],
     *["counted_loops", "redundancy", "extra", "dead_code", "stack_allocation"],

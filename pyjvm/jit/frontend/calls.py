@@ -16,6 +16,7 @@ from pyjvm.jit.frontend.inlining import (
     is_worth_guessing,
 )
 from pyjvm.jit.frontend.intrinsics import PREFERS_BYTECODE, fast_path_test, translate_intrinsic
+from pyjvm.jit.frontend.odds import ALL, EVEN, NEARLY_ALL, RARELY
 from pyjvm.jit.frontend.register_code import members
 from pyjvm.jit.frontend.scope import Scope
 from pyjvm.jit.ir import FALSE, NULL, Node, linked
@@ -26,7 +27,6 @@ from pyjvm.opcodes.operations import OPERATIONS
 from pyjvm.tiering.protocol import Breadth, Probe
 
 RESULT = -1  # the slot in which a path carries a call's result
-RARELY, EVEN, NEARLY_ALL, ALL = 2, 50, 98, 100  # in percent
 LEAST_GUESSED_PERCENT = 12
 GUESS_SIZE = 4  # what a test of the receiver adds to a unit, in steps
 BOXERS = ("java/lang/Integer::valueOf", "java/lang/Long::valueOf")

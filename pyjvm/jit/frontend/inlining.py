@@ -20,7 +20,9 @@ WARM_SIZE = 25
 HOT_SIZE = 110
 # The C compiler's time grows with these.
 UNIT_SIZE = 550
-FORCED_UNIT_SIZE = 1200
+FORCED_SIZE = 650  # more, for callees that are trivial or were chosen
+# A root that has counted this much, while it waited for the compiler, gets twice the room.
+VERY_HOT_COUNT = 100_000
 CHOSEN_SHARE = 0.6  # of a full unit: the rest is for the root and for trivial callees
 TIE_BREAK = 1e-9
 RECURSIVE_UNIT_SIZE = 100
@@ -42,15 +44,29 @@ def calls_through(scope: Scope) -> float:
     return count * min(1, scope.calls / invocations) if invocations and scope.caller else count
 
 
+def weight_of(facts: Facts, method: int) -> float:
+    """What the count of a call in the method is to be compared with."""
+    turns = facts.advice(Probe.BACK_EDGES, method) / TURNS_PER_CALL
+    return facts.advice(Probe.INVOCATIONS, method) + turns + 1
+
+
 def _share(facts: Facts, calls: float) -> float:
-    if facts.request.level < C2_LEVEL:
-        return 0
-    turns = facts.advice(Probe.BACK_EDGES, ROOT) / TURNS_PER_CALL
-    return calls / (facts.advice(Probe.INVOCATIONS, ROOT) + turns + 1)
+    return calls / weight_of(facts, ROOT)
+
+
+def _unit_size(facts: Facts) -> int:
+    count = facts.advice(Probe.INVOCATIONS, ROOT) + facts.advice(Probe.BACK_EDGES, ROOT)
+    return 2 * UNIT_SIZE if count >= VERY_HOT_COUNT else UNIT_SIZE
+
+
+def _has_room(scope: Scope) -> bool:
+    return scope.builder.size < _unit_size(scope.facts)
 
 
 def _size_limit(scope: Scope, calls: float) -> int:
     share = _share(scope.facts, calls)
+    if scope.facts.request.level < C2_LEVEL:
+        return WARM_SIZE if share >= HOT_SHARE else TRIVIAL_SIZE
     return HOT_SIZE if share >= HOT_SHARE else WARM_SIZE if share >= WARM_SHARE else TRIVIAL_SIZE
 
 
@@ -72,7 +88,7 @@ def _objection(scope: Scope, method: int, calls: float, cheap_size: int = TRIVIA
             return "too large for its count"
         builder.wishes.append((calls / flow.size, flow.size))
     is_chosen = is_cheap or builder.least_benefit
-    if total > (FORCED_UNIT_SIZE if is_chosen else UNIT_SIZE):
+    if total > _unit_size(scope.facts) + (FORCED_SIZE if is_chosen else 0):
         builder.is_full = True
         return "the caller is full"
     return ""
@@ -80,7 +96,8 @@ def _objection(scope: Scope, method: int, calls: float, cheap_size: int = TRIVIA
 
 def is_worth_guessing(scope: Scope, calls: float) -> bool:
     """Whether to test for one receiver among many, which gets that many calls."""
-    return _share(scope.facts, calls) >= GUESSED_SHARE and scope.builder.size < UNIT_SIZE
+    is_c2 = scope.facts.request.level >= C2_LEVEL
+    return is_c2 and _share(scope.facts, calls) >= GUESSED_SHARE and _has_room(scope)
 
 
 def base_cases_to_inline(scope: Scope, method: int, calls: float) -> Flow | None:
@@ -89,13 +106,12 @@ def base_cases_to_inline(scope: Scope, method: int, calls: float) -> Flow | None
         return None
     flow = scope.builder.flow_of(method)
     part = flow.base_cases if flow else None
-    has_room = scope.builder.size < UNIT_SIZE
-    return part if part and has_room and part.size <= BASE_CASES_SIZE else None
+    return part if part and _has_room(scope) and part.size <= BASE_CASES_SIZE else None
 
 
 def least_benefit(builder: Builder) -> float:
     """What a call must be worth for the best to fit, when first come, first served has not done."""
-    benefit, room = 0.0, UNIT_SIZE * CHOSEN_SHARE
+    benefit, room = 0.0, _unit_size(builder.facts) * CHOSEN_SHARE
     for benefit, size in sorted(builder.wishes, reverse=True):
         if (room := room - size) < 0:
             return benefit * (1 + TIE_BREAK)

@@ -7,6 +7,7 @@ from pyjvm.jit.frontend.calls import RESULT, Call
 from pyjvm.jit.frontend.flow import Flow
 from pyjvm.jit.frontend.gates import settle_gates
 from pyjvm.jit.frontend.inlining import least_benefit
+from pyjvm.jit.frontend.odds import percent_to_first
 from pyjvm.jit.frontend.register_code import Step, decode, members
 from pyjvm.jit.frontend.scope import Scope
 from pyjvm.jit.ir import FALSE, NULL, Graph, Node, integer, number
@@ -59,7 +60,9 @@ def _branch(scope: Scope, path: Path, step: Step, inputs: list[Node]) -> None:
         scope.guard(path, condition, reached[0])
         scope.jump(path, targets[reached[1]])
         return
-    for successor, target in zip(scope.builder.branch(path, condition), targets, strict=True):
+    percent = percent_to_first(scope, *targets) if is_open else 0
+    successors = scope.builder.branch(path, condition, percent)
+    for successor, target in zip(successors, targets, strict=True):
         if successor:
             scope.jump(successor, target)
 
