@@ -9,11 +9,10 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from pyjvm.opcodes.intrinsics import INTRINSICS, UNSAFE
-from pyjvm.opcodes.model import INPUT_NAMES, Kind, Link, Operation
+from pyjvm.opcodes.model import INPUT_NAMES, Intrinsic, Kind, Link, Operation
 from pyjvm.opcodes.operations import BY_NAME, PORTABLE
 
 STORAGE_SIZES = {"Z": 1, "B": 1, "C": 2, "S": 2, "I": 4, "F": 4, "L": 4, "J": 8, "D": 8}
-_ARRAY_WRITERS = ("StringUTF16_putChar_LII",)
 
 
 class Effect(Enum):
@@ -100,10 +99,16 @@ def _define_rows() -> None:
         if effect is Effect.PURE and "ROUTINE" in row.value:
             effect = Effect.READ  # It must not move ahead of the branch on its condition.
         op = Op(row.name, row.gives, template_of(row.value), effect)
-        _define(replace(op, writes_only_arrays=intrinsic.writes or row.name in _ARRAY_WRITERS))
+        _define(replace(op, writes_only_arrays=_writes_only_arrays(intrinsic)))
         if intrinsic.condition:
             holds = template_of(intrinsic.condition)
             _define(Op(f"can_{row.name}", "I", holds, Effect.DERIVED, is_condition=True))
+
+
+def _writes_only_arrays(intrinsic: Intrinsic) -> bool:
+    """A routine that is given the thread looks into its receiver, and may change its fields."""
+    is_routine = intrinsic.writes and "(t, " not in intrinsic.value
+    return is_routine or intrinsic.signature.startswith("putChar([B")
 
 
 def _intrinsic_effect(owner: str, row: Operation) -> Effect:
