@@ -206,7 +206,9 @@ cdef public void start_profile(VM* vm, Code* code, Instruction* pc) noexcept nog
     if bytecode_of(code.method, step_of(code, pc)) == BC_INVOKESPECIAL:
         linked.op = OP_call_direct
     else:
+        # The receivers so far were not recorded, and cached code will meet them again.
         add_profile(code.method, &linked)
+        linked.op = OP_call_megamorphic
     rewrite_instruction(vm, code, pc, &seen, &linked)
 
 
