@@ -144,6 +144,12 @@ def test_a_folder_that_others_can_write_to_is_not_used(cache, job):
     assert not is_restored(vm_with(cache)(*job))
 
 
+def test_it_counts_against_the_bound_on_the_cache(planned, job, tmp_path):
+    cache = shutil.copytree(planned, tmp_path / "cache")
+    vm_with(cache)("-XX:CacheSize=1m", *job).checked()
+    assert list(cache.glob("boot/*.snapshot")) == []
+
+
 def test_it_grows_with_what_the_program_uses(cache, job):
     size = snapshot_in(cache).stat().st_size
     for _ in range(2):
@@ -186,6 +192,7 @@ def start_vms():
     assert ".snapshot" not in Path("/proc/self/maps").read_text()
     with start(), start():
         assert ".snapshot" in Path("/proc/self/maps").read_text()
+    assert list(Path(os.environ["PYJVM_CACHE_DIR"]).glob("boot/*.plan")) == []
 
 
 def test_the_python_api_uses_it_too(cold_pyjvm):

@@ -175,7 +175,8 @@ cdef BootResult report_exception(Thread* thread) noexcept nogil:
 
 
 cdef public BootResult boot_class_library(Thread* thread) noexcept nogil:
-    thread.budget = BOOT_BUDGET
+    if not flag(thread.vm, "HasExactThreshold"):
+        thread.budget = BOOT_BUDGET
     boot_loader_start(thread.vm)
     # The image comes second, so that preload_libraries has time to load what reads it.
     load_snapshot(thread, image_start(thread.vm))

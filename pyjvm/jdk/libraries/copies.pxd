@@ -7,9 +7,9 @@ cdef extern from "<limits.h>":
 
 # The copy kept at that path, or NULL unless it was made of `original` and is unchanged.
 cdef extern void* open_kept_copy(const char* path, const struct_stat* original) noexcept nogil
-# Writes such a copy, making its folders. NULL if that fails.
+# Writes such a copy. NULL if that fails.
 cdef extern void* open_new_copy(
-    char* path, const struct_stat* original, const void* data
+    const char* path, const struct_stat* original, const void* data
 ) noexcept nogil
 # From a file in memory. NULL if that fails; then dlerror, or else errno, says why.
 cdef extern void* open_from_memory(

@@ -5,12 +5,13 @@ before it gets its name, and any later write changes its time, so no checksum is
 """
 
 from libc.stdio cimport rename, snprintf, sscanf
-from libc.string cimport strchr
 from posix.dlfcn cimport RTLD_NOW, dlclose, dlopen
 from posix.fcntl cimport O_CLOEXEC
-from posix.stat cimport S_IRWXU, S_IWGRP, S_IWOTH, lstat, mkdir
+from posix.stat cimport lstat
 from posix.time cimport timespec
-from posix.unistd cimport close, fsync, geteuid, readlink, unlink, write
+from posix.unistd cimport close, fsync, readlink, unlink, write
+
+from pyjvm.cache.store cimport is_trusted_file
 
 cdef extern from "<link.h>" nogil:
     struct link_map:
@@ -43,28 +44,18 @@ cdef bint write_fully(int descriptor, const void* data, size_t size) noexcept no
 
 cdef public void* open_kept_copy(const char* path, const struct_stat* original) noexcept nogil:
     cdef struct_stat copy
-    if lstat(path, &copy) != 0 or copy.st_uid != geteuid() or copy.st_mode & (S_IWGRP | S_IWOTH):
+    if lstat(path, &copy) != 0 or not is_trusted_file(&copy):
         return NULL
     if copy.st_size != original.st_size or copy.st_mtim.tv_sec != original.st_mtim.tv_sec:
         return NULL
     return dlopen(path, RTLD_NOW) if copy.st_mtim.tv_nsec == 0 else NULL
 
 
-cdef void make_folders(char* path) noexcept nogil:
-    cdef char* slash = strchr(path + 1, c'/')
-    while slash:
-        slash[0] = 0
-        mkdir(path, S_IRWXU)
-        slash[0] = c'/'
-        slash = strchr(slash + 1, c'/')
-
-
 cdef public void* open_new_copy(
-    char* path, const struct_stat* original, const void* data
+    const char* path, const struct_stat* original, const void* data
 ) noexcept nogil:
     cdef char draft[PATH_MAX]
     cdef timespec times[2]
-    make_folders(path)
     snprintf(draft, sizeof(draft), "%s.XXXXXX", path)
     cdef int descriptor = mkostemp(draft, O_CLOEXEC)
     if descriptor < 0:

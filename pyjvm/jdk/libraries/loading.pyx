@@ -15,6 +15,7 @@ from posix.fcntl cimport O_CLOEXEC, O_RDONLY, open
 from posix.stat cimport fstat, stat, struct_stat
 from posix.unistd cimport F_OK, access, close
 
+from pyjvm.cache.store cimport open_store
 from pyjvm.jdk.boot.state cimport boot_state
 from pyjvm.jdk.jni.bindings cimport Binding, find_binding, library_exports
 from pyjvm.jdk.jni.environment cimport calling_thread
@@ -70,6 +71,7 @@ cdef struct Libraries:
     VM* vm
     Lock lock
     char* folder  # the JDK's lib
+    char* store  # where the copies are kept; NULL if they cannot be
     u32 set_number  # ld.so loads a file once, so each VM of a process has files of its own
     Vector loaded
     Library* linking
@@ -93,11 +95,20 @@ cdef u32 take_set_number() noexcept nogil:
     return number
 
 
+cdef char* store_for_copies(VM* vm) noexcept nogil:
+    cdef char* folder = format_message(vm, "%s/libraries", flag_text(vm, "CacheDirectory"))
+    if open_store(folder):
+        return folder
+    free(folder)
+    return NULL
+
+
 cdef public void libraries_start(VM* vm) noexcept nogil:
     cdef Libraries* libraries = <Libraries*>allocate(sizeof(Libraries))
     libraries.vm = vm
     libraries.folder = format_message(vm, "%s/lib", flag_text(vm, "JavaHome"))
     libraries.set_number = take_set_number()
+    libraries.store = store_for_copies(vm) if libraries.set_number < CACHED_SETS else NULL
     vm.libraries = libraries
 
 
@@ -257,9 +268,8 @@ cdef bint load_needed(Libraries* libraries, Library* library, const Image* image
 cdef bint cached_path(
     Libraries* libraries, const char* name, const struct_stat* original, char* path
 ) noexcept nogil:
-    cdef const char* cache = flag_text(libraries.vm, "CacheDirectory")
-    return cache[0] != 0 and libraries.set_number < CACHED_SETS and snprintf(
-        path, PATH_MAX, "%s/libraries/%d-%u-%lx-%lx-%lx.%lx-%s", cache, COPY_FORMAT,
+    return libraries.store != NULL and snprintf(
+        path, PATH_MAX, "%s/%d-%u-%lx-%lx-%lx.%lx-%s", libraries.store, COPY_FORMAT,
         libraries.set_number, <u64>original.st_dev, <u64>original.st_ino,
         <u64>original.st_ctim.tv_sec, <u64>original.st_ctim.tv_nsec, name,
     ) < PATH_MAX

@@ -7,7 +7,7 @@ from posix.stat cimport fstat, struct_stat
 from posix.unistd cimport F_OK, access, close, unlink
 
 from pyjvm.cache.store cimport PATH_MAX, Mapping, check_sealed, is_trusted_file, write_sealed
-from pyjvm.jdk.snapshot.state cimport FILE_START, LARGEST_FILE, MAP_FIXED_NOREPLACE
+from pyjvm.jdk.snapshot.state cimport FILE_START, LARGEST_FILE, MAP_FIXED_NOREPLACE, size_of
 from pyjvm.system.types cimport u64
 
 
@@ -29,10 +29,6 @@ cdef public bint has_file(const Snapshot* snapshot, const char* name) noexcept n
 cdef public bint remove_file(const Snapshot* snapshot, const char* name) noexcept nogil:
     cdef char path[PATH_MAX]
     return unlink(path_of(snapshot, name, path)) == 0
-
-
-cdef inline size_t size_of(const Header* header) noexcept nogil:
-    return header.metadata_offset + header.metadata_size
 
 
 cdef public void write_snapshot(const Snapshot* snapshot, const Header* header) noexcept nogil:

@@ -17,11 +17,12 @@ from pyjvm.jdk.snapshot.files cimport (
     NAME_SIZE, has_file, map_snapshot, name_file, unmap_snapshot, write_snapshot,
 )
 from pyjvm.jdk.snapshot.plans cimport Plan, carry_out_plan, count_plannable, take_plan, write_plan
-from pyjvm.jdk.snapshot.state cimport Header, Snapshot, padded
+from pyjvm.jdk.snapshot.state cimport Header, Snapshot, padded, size_of
 from pyjvm.runtime.classes cimport load_first_classes
 from pyjvm.runtime.flags cimport flag, flag_text
+from pyjvm.runtime.loading.state cimport registry_of
 from pyjvm.system.memory cimport allocate
-from pyjvm.system.types cimport u8
+from pyjvm.system.types cimport u8, u64
 
 cdef enum:
     SMALLEST_HEAP = 16 << 20  # each class has its mirror from the start
@@ -29,8 +30,9 @@ cdef enum:
 
 
 cdef bint is_wanted(VM* vm) noexcept nogil:
+    """A snapshot's classes have keys in the class cache, so that must be in use."""
     return (
-        flag(vm, "UseBootSnapshot") and flag(vm, "ClassCacheSize")
+        flag(vm, "UseBootSnapshot") and registry_of(vm).boot_archive.archive != NULL
         and flag(vm, "MaxHeapSize") >= SMALLEST_HEAP and boot_state(vm).boot_path.count == 0
         and not flag(vm, "PrintClassLoading") and not flag(vm, "BytecodeVerificationLocal"))
 
@@ -49,7 +51,7 @@ cdef void identify(VM* vm, const struct_stat* image, Snapshot* snapshot) noexcep
 cdef Snapshot* open_snapshot(VM* vm, const struct_stat* image) noexcept nogil:
     cdef Snapshot* snapshot = <Snapshot*>allocate(sizeof(Snapshot))
     snprintf(snapshot.folder, PATH_MAX, "%s/boot", flag_text(vm, "CacheDirectory"))
-    if open_store(snapshot.folder):
+    if open_store(snapshot.folder) and map_metadata(vm):
         identify(vm, image, snapshot)
         return snapshot
     free(snapshot)
@@ -96,7 +98,7 @@ cdef bint restore(Thread* thread, const Snapshot* snapshot) noexcept nogil:
     cdef const Header* header = map_snapshot(snapshot)
     if header == NULL:
         return False
-    if fits_image(thread, snapshot, header) and map_metadata(thread.vm):
+    if fits_image(thread, snapshot, header):
         restore_classes(thread, header)
         return True
     unmap_snapshot(header)
@@ -106,7 +108,9 @@ cdef bint restore(Thread* thread, const Snapshot* snapshot) noexcept nogil:
 cdef void capture(Thread* thread, const Snapshot* snapshot) noexcept nogil:
     cdef char name[NAME_SIZE]
     cdef Header* header = capture_classes(thread.vm)
-    if header:
+    cdef u64 limit = flag(thread.vm, "CacheSize")
+    if header and size_of(header) < limit:
+        trim_cache(flag_text(thread.vm, "CacheDirectory"), limit - size_of(header))
         header.class_files = digest_class_files(thread, header)
         write_snapshot(snapshot, header)
         write_sealed(snapshot.folder, name_voucher(snapshot, header, name), "", 0)
@@ -116,7 +120,7 @@ cdef bint make(Thread* thread, const Snapshot* snapshot) noexcept nogil:
     cdef Plan plan = take_plan(snapshot)
     if plan.data == NULL:
         return False
-    cdef bint is_possible = open_image(thread) == NULL and map_metadata(thread.vm)
+    cdef bint is_possible = open_image(thread) == NULL
     if is_possible:
         load_first_classes(thread)
         carry_out_plan(thread, plan)
@@ -138,5 +142,4 @@ cdef public void snapshot_stop(VM* vm) noexcept nogil:
     if snapshot == NULL:
         return
     if count_plannable(vm, snapshot.ready_count) > snapshot.ready_count // TOLERATED_GROWTH:
-        trim_cache(flag_text(vm, "CacheDirectory"), flag(vm, "CacheSize"))
         write_plan(vm, snapshot)

@@ -41,3 +41,8 @@ cdef public struct Snapshot:
 cdef inline u64 padded(u64 size) noexcept nogil:
     """The room that a ClassFile or a RegisterCode takes in the file."""
     return align_up(size, sizeof(u64))
+
+
+cdef inline u64 size_of(const Header* header) noexcept nogil:
+    """Without the store's seal."""
+    return header.metadata_offset + header.metadata_size
