@@ -3,6 +3,8 @@
 import base64
 import json
 import os
+import re
+import textwrap
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +15,11 @@ from pyjvm.jit.ir_text import format_graph
 from pyjvm.jit.request import ROOT, Facts
 from pyjvm.jit.symbols import symbol_name
 from pyjvm.tiering.protocol import Probe
+
+DECLARATIONS_IN_LINE = 8
+_DECLARATIONS = re.compile(r"(?:^[\w *]+ v\d+;\n)+", re.MULTILINE)
+_BODY = re.compile(r"(?<=\) \{\n).*?(?=^\}$)", re.MULTILINE | re.DOTALL)
+_LABEL = re.compile(r"\w+:")
 
 
 class Notes(NamedTuple):
@@ -32,10 +39,24 @@ class Notes(NamedTuple):
         return cls(*json.loads(zlib.decompress(base64.b64decode(remark))))
 
 
+def _laid_out(source: str) -> str:
+    """With its declarations run together, and its statements indented under their labels."""
+
+    def fill(declarations: re.Match[str]) -> str:
+        lines = declarations[0].splitlines()
+        starts = range(0, len(lines), DECLARATIONS_IN_LINE)
+        return "".join(" ".join(lines[i : i + DECLARATIONS_IN_LINE]) + "\n" for i in starts)
+
+    def indent(body: re.Match[str]) -> str:
+        return textwrap.indent(body[0], "    ", lambda line: not _LABEL.match(line))
+
+    return _BODY.sub(indent, _DECLARATIONS.sub(fill, source))
+
+
 def _notes(facts: Facts, graph: Graph, function: Function) -> Notes:
     methods = [f"@{i} {facts.name(i)}" for i in range(len(facts.symbols)) if facts.name(i)]
     listing = "\n".join([*methods, format_graph(graph), ""])
-    return Notes(facts.remarks, listing, emit_module([function]))
+    return Notes(facts.remarks, listing, _laid_out(emit_module([function])))
 
 
 def take_notes(facts: Facts, graph: Graph, function: Function) -> None:

@@ -1,7 +1,7 @@
 // The flame graph. A method has one box in a place, with a band for each tier that ran it there.
 
 const flame = (() => {
-  const ROW_HEIGHT = 18, NARROWEST = 1, NARROWEST_NAMED = 26;
+  const ROW_HEIGHT = 18, NARROWEST = 1, NARROWEST_NAMED = 26, SPARE_ROWS = 4;
   const view = byId("flame");
   const newBox = (method, parent) => ({ method, parent, weight: 0, tiers: {}, children: new Map() });
   let root, focus, found = 0;
@@ -48,11 +48,12 @@ const flame = (() => {
     const above = [];
     for (let box = focus.parent; box; box = box.parent) above.unshift(box);
     above.forEach((box, row) => made.appendChild(boxElement(box, row, 0, full)).classList.add("above"));
-    let rows = 1;
+    let rows = 1, namedRows = 1;
     const place = (box, row, left) => {
       if (!(box.weight * scale >= NARROWEST)) return;
       made.append(boxElement(box, row, left, box.weight * scale));
       rows = Math.max(rows, row + 1);
+      if (box.weight * scale >= NARROWEST_NAMED) namedRows = Math.max(namedRows, row + 1);
       for (const child of [...box.children.values()].sort((a, b) => b.weight - a.weight)) {
         place(child, row + 1, left);
         left += child.weight * scale;
@@ -60,6 +61,8 @@ const flame = (() => {
     };
     place(focus, above.length, 0);
     view.style.height = `${rows * ROW_HEIGHT}px`;
+    // A thin, deep stack must not push the rest of the page away.
+    view.parentElement.style.height = `${Math.min(rows, namedRows + SPARE_ROWS) * ROW_HEIGHT}px`;
     view.replaceChildren(made);
     const isCut = view.offsetHeight > view.parentElement.clientHeight;
     byId("flame-hint").textContent = chosen.search

@@ -120,7 +120,8 @@ const methods = (() => {
   }
 
   function draw() {
-    const found = rows.filter(({ method }) => isFound(method)).sort((a, b) => b[order] - a[order]);
+    const found = rows.filter(({ method }) => isFound(method))
+      .sort((a, b) => b[order] - a[order] || b.total - a.total);
     const shown = rows.filter(({ method }) => opened.has(method));
     const widest = rows.reduce((most, { self }) => Math.max(most, self), 0);
     const listed = new Set([...found.slice(0, limit), ...shown]);
