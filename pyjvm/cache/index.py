@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyjvm._vm import extend_key
-from pyjvm.cache.store import replacing
+from pyjvm.cache.store import is_trusted, replacing
 
 _TABLE = struct.Struct("<IIQ")  # capacity, count, and the size that the file was made with
 _SLOT = struct.Struct("<QII")  # key, position in words, size of the data
@@ -58,7 +58,7 @@ class Index:
             self.descriptor = os.open(file, os.O_RDWR if os.access(file, os.W_OK) else os.O_RDONLY)
             table = _TABLE.unpack(os.pread(self.descriptor, _TABLE.size, 0))
             is_whole = table[0].bit_count() == 1 and self._place(table[0]) <= self._size()
-            if is_whole and not file.stat().st_mode & 0o022:
+            if is_whole and is_trusted(file):
                 self.capacity, self.count, self.packed_size = table
 
     def close(self) -> None:

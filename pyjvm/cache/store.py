@@ -5,6 +5,7 @@ A sealed file ends with a checksum of its name and contents, and appears whole o
 
 import contextlib
 import os
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +14,12 @@ from pyjvm._vm import extend_key
 
 SEAL_SIZE = 8
 PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
+
+
+def is_trusted(path: Path) -> bool:
+    """Whether it belongs to this user or to root, and nobody else can write to it."""
+    status = path.stat()
+    return status.st_uid in (0, os.geteuid()) and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
 
 
 def make_private_folder(folder: Path) -> None:

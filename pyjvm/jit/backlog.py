@@ -17,6 +17,8 @@ from pyjvm.tiering.protocol import REQUEST_HEADER, TICKET, Breadth, Probe
 # A method's calls and turns that must come from elsewhere, for it to need a unit in any case.
 OWN_HEAT = 256
 MOST_CALLERS = 24
+# A caller with fewer may do its work before it has its code, as `main` does.
+LEAST_INVOCATIONS = 128
 
 
 @dataclass(eq=False)
@@ -34,6 +36,12 @@ class Wish:
     def request(self) -> Request:
         """Decoded anew each time, since that takes many times the memory."""
         return next(decode_batch(bytes(self.data)))
+
+
+def refusal_key(request: Request) -> int:
+    """An entry under it tells tiering/spool.pyx not to ask again."""
+    fingerprint = request.answers[Probe.METHOD_FINGERPRINT, request.root, 0]
+    return fingerprint ^ (request.osr_step << 8 | request.level)
 
 
 def _read_wishes(index: Index, contents: bytes) -> Iterator[Wish]:
@@ -70,6 +78,8 @@ def _find_callers(wishes: list[Wish]) -> None:
     for caller in entries.values():
         request = caller.request()
         invocations[caller] = request.answers[Probe.INVOCATIONS, request.root, 0]
+        if invocations[caller] < LEAST_INVOCATIONS:
+            continue
         for fingerprint, count in _direct_calls(request).items():
             if (callee := entries.get(fingerprint)) and callee is not caller:
                 calls[callee] += count

@@ -8,13 +8,15 @@ import fcntl
 import gc
 import os
 import signal
+import time
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from pyjvm._vm import build_key, trim_cache
+from pyjvm.cache.index import Entry, changing
 from pyjvm.cache.store import read_sealed
-from pyjvm.jit.backlog import Backlog
+from pyjvm.jit.backlog import Backlog, refusal_key
 from pyjvm.jit.compiler import Job, build
 from pyjvm.jit.processes import defer_collection, detach
 from pyjvm.jit.toolchain import Toolchain
@@ -27,6 +29,14 @@ LOWEST_PRIORITY = 19
 MOST_COMPILERS = 4  # more would wait for the translation
 MODULE_SIZE = 300_000  # in bytes of C; a warm run pays for each module that it opens
 LOCK = 0
+
+
+def _build(jobs: list[Job], toolchain: Toolchain, folder: Path) -> None:
+    build(jobs, toolchain, folder)
+    with contextlib.suppress(OSError), changing(folder) as index:
+        for job in jobs:
+            if not job.function:
+                index.put(refusal_key(job.facts.request), Entry(time.time_ns()))
 
 
 class Finisher:
@@ -50,18 +60,18 @@ class Finisher:
         files = (self.cache / "spool").glob(f"{build_key():016x}-*-*")
         return sorted(file for file in files if not file.suffix)
 
-    def waiting_count(self) -> int:
-        """How many requests have been read and not yet translated."""
-        return sum(map(len, self.backlogs.values()))
+    def left(self) -> int:
+        """How many requests have been read, and are not done."""
+        return sum(map(len, self.backlogs.values())) + sum(map(len, self.building.values()))
 
     def drain(self) -> Iterator[list[Job]]:
         """Gives the jobs of each module once it is built, until the spool is empty."""
-        while (files := self.spooled()) or self.waiting_count() or self.building:
+        while (files := self.spooled()) or self.left() or self.building:
             # Code that is under way would look to the new requests as if it were missing.
             yield from self._await_builds(0 if files else self.compiler_count - 1)
             for file in files:
                 self._take_in(file)
-            if self.waiting_count():
+            if any(self.backlogs.values()):
                 self._start_module(max(self.backlogs.values(), key=Backlog.heat))
             else:
                 yield from self._await_builds(0)
@@ -77,7 +87,7 @@ class Finisher:
         jobs: list[Job] = []
         while backlog and sum(len(job.function.text) for job in jobs if job.function) < MODULE_SIZE:
             jobs += backlog.take()
-        self.building[self.pool.submit(build, jobs, self.toolchain, backlog.folder)] = jobs
+        self.building[self.pool.submit(_build, jobs, self.toolchain, backlog.folder)] = jobs
         gc.collect()
 
     def _await_builds(self, most_left: int) -> Iterator[list[Job]]:
@@ -118,7 +128,8 @@ def main(cache: str, size_limit: str) -> None:
     detach()
     defer_collection()
     os.chdir("/")
-    _become_idle()
+    if os.environ.get("PYJVM_FINISH_COMPILES") != "eager":
+        _become_idle()
     signal.alarm(WALL_SECONDS)
     with contextlib.closing(Finisher(Path(cache))) as finisher:
         while _drain_within_limits(finisher):

@@ -79,7 +79,7 @@ class Configuration:
         tiers.settle(self.flags, self.given)
         self.flags |= {
             "JavaHome": library.home,
-            "CacheDirectory": _cache_directory(),
+            "CacheDirectory": cache_directory(),
             "PythonExecutable": sys.executable,
             "PackageDirectory": os.path.dirname(pyjvm.__file__),
         }
@@ -160,6 +160,7 @@ class Configuration:
         return properties
 
 
-def _cache_directory() -> str:
+def cache_directory() -> str:
+    """It need not exist."""
     user_caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return os.path.abspath(os.environ.get("PYJVM_CACHE_DIR") or f"{user_caches}/pyjvm")

@@ -49,6 +49,8 @@ FLAGS: dict[str, tuple[FlagValue, str]] = {
     "ExtraPass": ("", "a Python file whose run(graph, facts) is one more pass of the compiler"),
     "DisabledPasses": ("", "the compiler's passes to leave out, with commas between"),
     "FinishCompilesAfterExit": (True, "compile what was warm after exit, for the next run"),
+    "SpoolEverything": (False, "leave requests for that however few there are, for pyjvm-tool"),
+    "PrecompiledClassesFile": ("", "a list of classes to leave requests for, for pyjvm-tool"),
     "CacheSize": (GB, "the most that the cache's folder keeps"),
     "ClassCacheSize": (512 * MB, "the most that classes take of that; 0 caches none"),
     "UseBootSnapshot": (True, "start from a snapshot of the JDK's classes that the program uses"),

@@ -19,6 +19,7 @@ ENVIRONMENT = {
     "JDK_JAVA_OPTIONS, JAVA_TOOL_OPTIONS": "options that come before the command line's",
     "PYJVM_JAVA_HOME": "the default for --java-home",
     "PYJVM_CACHE_DIR": "where compiled code is kept",
+    "PYJVM_FINISH_COMPILES": "0: compile nothing after exit; eager: at normal priority",
     "CC": "the C compiler for hot methods",
 }
 SUMMARY_COLUMN = 34

@@ -12,3 +12,5 @@ cdef extern void link_if_quiet(Thread* thread, Method* method, u32 index) noexce
 cdef extern bint force_gate(Thread* thread, Unit* unit, const i32* gate) noexcept nogil
 # The same for all of a method's.
 cdef extern void link_ahead(Thread* thread, Code* code) noexcept nogil
+# The same, but it loads classes, and takes them to be initialised. Only for code that never runs.
+cdef extern void link_without_running(Thread* thread, Code* code) noexcept nogil

@@ -2,7 +2,7 @@
 
 from bytecodes cimport BC_INVOKESTATIC, BC_NEWARRAY
 from operation_table cimport (
-    LINK_CONSTANT, LINK_FIELD, LINK_METHOD, LINK_NEW, LINK_NONE, OPERATIONS,
+    LINK_CONSTANT, LINK_FIELD, LINK_METHOD, LINK_NEW, LINK_NONE, LINK_STATIC, OPERATIONS,
 )
 from tiering_protocol cimport PROBE_CALLEE, PROBE_OPERAND, Fact
 
@@ -15,8 +15,11 @@ from pyjvm.interpreter.linker cimport link_instruction
 from pyjvm.interpreter.register_code cimport Step
 from pyjvm.runtime.classes cimport find_loaded_class
 from pyjvm.runtime.exceptions cimport take_pending
+from pyjvm.runtime.initialization cimport link_class
 from pyjvm.runtime.model cimport CLASS_INITIALIZED, CLASS_LOADED, UNLINKED, Class, Field
-from pyjvm.runtime.resolution cimport is_signature_polymorphic, resolve_field, resolve_method
+from pyjvm.runtime.resolution cimport (
+    is_signature_polymorphic, resolve_class, resolve_field, resolve_method,
+)
 from pyjvm.system.stacks cimport hold_until_here
 from pyjvm.tiering.links cimport advance_links, may_open
 from pyjvm.tiering.state cimport facts_of
@@ -98,3 +101,37 @@ cdef public void link_ahead(Thread* thread, Code* code) noexcept nogil:
     cdef u32 i
     for i in range(source_of(code).count):
         link_if_quiet(thread, code.method, i)
+
+
+cdef Class* resolve_owner(Thread* thread, Method* user, const Step* step) noexcept nogil:
+    """The class that the step names, or that declares the member which it names."""
+    cdef int link = OPERATIONS[step.op].link, bytecode = bytecode_of(user, step)
+    cdef Field* field
+    cdef Method* callee
+    if link == LINK_NONE or bytecode == BC_NEWARRAY:
+        return NULL
+    cdef int tag = constant_at(user.owner.file, step.k).tag
+    if tag == CONSTANT_CLASS:
+        return resolve_class(thread, user.owner, step.k)
+    if link == LINK_FIELD or link == LINK_STATIC:
+        field = resolve_field(thread, user, step.k, bytecode)
+        return field.owner if field else NULL
+    if link != LINK_METHOD or tag == CONSTANT_INVOKE_DYNAMIC:
+        return NULL
+    callee = resolve_method(thread, user.owner, step.k, bytecode)
+    return callee.owner if callee else NULL
+
+
+cdef public void link_without_running(Thread* thread, Code* code) noexcept nogil:
+    cdef Class* owner
+    cdef int state
+    cdef u32 i
+    for i in range(source_of(code).count):
+        owner = resolve_owner(thread, code.method, &source_of(code).steps[i])
+        if owner and link_class(thread, owner):
+            # All is resolved, so no Java code runs that could see the pretence.
+            state, owner.state = owner.state, CLASS_INITIALIZED
+            link_if_quiet(thread, code.method, i)
+            owner.state = state
+        elif not take_pending(thread):
+            link_if_quiet(thread, code.method, i)

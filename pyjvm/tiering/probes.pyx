@@ -138,6 +138,8 @@ cdef bint sets_static(const Method* method, const char* name) noexcept nogil:
 cdef bint is_constant(const Field* field) noexcept nogil:
     cdef Class* owner = field.owner
     cdef int i
+    if owner.state != CLASS_INITIALIZED:
+        return False
     # JLS 17.5.4: System.in, out and err are final, but change.
     if not field.access & ACC_FINAL or strcmp(owner.name, "java/lang/System") == 0:
         return False

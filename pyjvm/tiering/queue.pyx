@@ -23,7 +23,7 @@ from pyjvm.system.events cimport NO_DEADLINE, Event, event_signal, event_ticket,
 from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.os_threads cimport name_os_thread, pthread_detach, pthread_t, start_os_thread
-from pyjvm.system.types cimport i64
+from pyjvm.system.types cimport i64, u64
 from pyjvm.tiering.log cimport log_compilation
 from pyjvm.tiering.modules cimport store_folder
 from pyjvm.tiering.requests cimport is_ready_to_compile, write_request
@@ -43,8 +43,11 @@ cdef enum:
     # before all are done.
     BATCH_METHODS = 16
     BATCH_STEPS = 600
-    # A program that ends sooner starts no compiler.
-    FIRST_WAIT_NANOS = 30000000
+    # The first code takes some tenths of a second, and a core from the program. So the first worker
+    # waits until the queue's methods have counted this much, or at most for the longer time.
+    FIRST_HEAT = 6000000
+    SHORT_WAIT_NANOS = 20000000
+    LONG_WAIT_NANOS = 1500000000
     STOP_WAIT_NANOS = 500000000
     STACK_SIZE = 1 << 20
 
@@ -60,6 +63,7 @@ cdef struct Queue:
     Vector waiting
     Vector compilers  # those whose threads are running
     u32 idle_count
+    bint has_begun  # to compile
     bint has_temporary_folder
     Event changed
 
@@ -215,7 +219,21 @@ cdef void compile_batch(Thread* thread, Compiler* compiler) noexcept nogil:
     event_signal(&queue_of(thread.vm).changed)
 
 
-cdef bint await_work(Thread* thread, Compiler* compiler, i64 not_before) noexcept nogil:
+cdef bint is_worth_a_worker(VM* vm, i64 waited) noexcept nogil:
+    cdef Tiering* tiering = tiering_of(vm)
+    cdef Vector* waiting = &queue_of(vm).waiting
+    cdef u64 heat = 0
+    cdef u32 i
+    if tiering.waits or queue_of(vm).has_begun or waited >= LONG_WAIT_NANOS:
+        return True
+    lock_acquire(&tiering.lock)
+    for i in range(waiting.count):
+        heat += history_of(<Method*>waiting.items[i]).heat
+    lock_release(&tiering.lock)
+    return waited >= SHORT_WAIT_NANOS and (heat >= FIRST_HEAT or not tiering.links_early)
+
+
+cdef bint await_work(Thread* thread, Compiler* compiler, i64 started) noexcept nogil:
     """False once there is to be no more."""
     cdef Queue* queue = queue_of(thread.vm)
     cdef u32 ticket
@@ -223,12 +241,13 @@ cdef bint await_work(Thread* thread, Compiler* compiler, i64 not_before) noexcep
         ticket = event_ticket(&queue.changed)
         if is_closed(thread.vm) or compiler.is_dismissed:
             return False
-        if monotonic_nanos() < not_before:
-            await_change(thread, ticket, not_before)
-        elif queue.waiting.count == 0:
+        if queue.waiting.count == 0:
             await_change(thread, ticket, NO_DEADLINE)
         elif compiler.worker.is_started:
+            queue.has_begun = True
             return True
+        elif not is_worth_a_worker(thread.vm, monotonic_nanos() - started):
+            await_change(thread, ticket, monotonic_nanos() + SHORT_WAIT_NANOS)
         elif not ensure_worker(thread, &compiler.worker):
             tiering_of(thread.vm).has_no_compiler = True
 
@@ -238,9 +257,9 @@ cdef void* serve_queue(void* argument) noexcept nogil:
     cdef VM* vm = compiler.vm
     cdef Tiering* tiering = tiering_of(vm)
     cdef Thread* thread = thread_attach(vm, &vm)
-    cdef i64 not_before = 0 if tiering.waits else monotonic_nanos() + FIRST_WAIT_NANOS
+    cdef i64 started = monotonic_nanos()
     name_os_thread("pyjvm compiler")
-    while await_work(thread, compiler, not_before):
+    while await_work(thread, compiler, started):
         compile_batch(thread, compiler)
     lock_acquire(&tiering.lock)
     release_worker(&compiler.worker)
@@ -266,8 +285,9 @@ cdef public bint enqueue_method(VM* vm, Method* method, u32 osr_step) noexcept n
         history.osr_step = osr_step
         vector_append(&queue_of(vm).waiting, method)
         add_compiler_if_needed(vm)
+    cdef bint is_news = queue_of(vm).has_begun or queue_of(vm).waiting.count == 1
     lock_release(&tiering_of(vm).lock)
-    if is_added:
+    if is_added and is_news:
         event_signal(&queue_of(vm).changed)
     return is_added
 

@@ -14,6 +14,7 @@ from posix.unistd cimport W_OK, _exit, access, alarm, close, dup2, fork, setsid
 
 from tiering_protocol cimport BUILD_KEY, Ticket
 
+from pyjvm.cache.index cimport find_entry
 from pyjvm.cache.store cimport PATH_MAX, open_store, write_sealed
 from pyjvm.runtime.flags cimport flag, flag_text
 from pyjvm.runtime.model cimport Class, Method
@@ -26,7 +27,7 @@ from pyjvm.tiering.modules cimport store_folder
 from pyjvm.tiering.probes cimport method_fingerprint
 from pyjvm.tiering.queue cimport has_temporary_folder
 from pyjvm.tiering.requests cimport is_ready_to_compile, write_request
-from pyjvm.tiering.state cimport History, Unit, count_of, history_of, tiering_of
+from pyjvm.tiering.state cimport STAND_IN_LEVEL, History, Unit, count_of, history_of, tiering_of
 from pyjvm.tiering.units cimport is_stale, osr_unit
 from pyjvm.tiering.worker cimport start_finisher
 
@@ -45,7 +46,8 @@ cdef enum:
     # Rough savings in nanoseconds: for a call or a turn, and the least that is worth a process.
     COUNT_GAIN = 8
     LEAST_GAIN = 2000000
-    LARGEST_FILE = 64 << 20
+    LARGEST_FILE = 96 << 20
+    LARGEST_FILE_FOR_TOOL = 1 << 30
     CHILD_SECONDS = 20
     WRITING_NANOS = 50000000  # for a VM that cannot fork
 
@@ -56,15 +58,30 @@ cdef struct Wish:
 
 cdef struct Survey:
     VM* vm
+    bint is_for_tool  # pyjvm-tool waits for all, and compiles it
     Buffer wishes
     u64 gain
 
 
+cdef bint is_refused(VM* vm, Method* method, u32 osr_step) noexcept nogil:
+    """In this run, or by a finisher: see refusal_key in jit/backlog.py."""
+    cdef u64 key = method_fingerprint(method) ^ (<u64>osr_step << 8 | tiering_of(vm).level)
+    cdef size_t size = 0
+    return history_of(method).is_refused[osr_step != 0] or (
+        store_folder(vm)[0] and find_entry(&tiering_of(vm).index, key, &size) != NULL
+    )
+
+
 cdef void wish_for(Survey* survey, Method* method, u32 osr_step, u64 heat) noexcept nogil:
+    cdef const History* history = history_of(method)
     cdef Wish wish = Wish(method, heat, osr_step)
-    if not history_of(method).is_refused[osr_step != 0]:
-        buffer_append(&survey.wishes, &wish, sizeof(wish))
-        survey.gain += heat * COUNT_GAIN + min(heat, method.code.invocations) * method.code.links
+    if is_refused(survey.vm, method, osr_step) or not is_ready_to_compile(method):
+        return
+    buffer_append(&survey.wishes, &wish, sizeof(wish))
+    survey.gain += heat * COUNT_GAIN + min(heat, method.code.invocations) * method.code.links
+    # A program's hot method has its first compilation, however short the run was.
+    if history.is_queued and not history.entry.start and not method.owner.loader.trusted:
+        survey.gain += LEAST_GAIN
 
 
 cdef inline bint has_been_outgrown(VM* vm, const Unit* unit) noexcept nogil:
@@ -93,7 +110,7 @@ cdef void survey_method(Survey* survey, Method* method) noexcept nogil:
     if loop:
         wish_for(survey, method, loop, method.code.back_edges)
     if unit:
-        if has_been_outgrown(survey.vm, unit):
+        if has_been_outgrown(survey.vm, unit) or unit.variant.level == STAND_IN_LEVEL:
             wish_for(survey, method, 0, heat + unit.deoptimizations * TRAP_COUNT)
     elif history.is_queued and not history.osr_step:
         wish_for(survey, method, 0, heat)
@@ -126,9 +143,8 @@ cdef void write_wish(VM* vm, Buffer* out, const Wish* wish, u64 now) noexcept no
     cdef Ticket ticket = Ticket(method_fingerprint(wish.method), wish.heat, now - run_time)
     if history_of(wish.method).compilations:
         ticket.looked_up = now
-    if is_ready_to_compile(wish.method):
-        buffer_append(out, &ticket, sizeof(ticket))
-        write_request(vm, out, wish.method, wish.osr_step)
+    buffer_append(out, &ticket, sizeof(ticket))
+    write_request(vm, out, wish.method, wish.osr_step)
 
 
 cdef bint write_file(Survey* survey, const char* spool, i64 deadline) noexcept nogil:
@@ -136,10 +152,11 @@ cdef bint write_file(Survey* survey, const char* spool, i64 deadline) noexcept n
     cdef size_t count = survey.wishes.length // sizeof(Wish), i
     cdef Buffer out = empty_buffer()
     cdef u64 now = wall_clock_nanos()
+    cdef u32 largest = LARGEST_FILE_FOR_TOOL if survey.is_for_tool else LARGEST_FILE
     cdef char name[64]
     qsort(wishes, count, sizeof(Wish), hottest_first)
     for i in range(count):
-        if out.length > LARGEST_FILE or monotonic_nanos() > deadline:
+        if out.length > largest or monotonic_nanos() > deadline and not survey.is_for_tool:
             break
         write_wish(survey.vm, &out, &wishes[i], now)
     cdef const char* store = strrchr(store_folder(survey.vm), c'/') + 1
@@ -177,10 +194,10 @@ cdef void hand_over_in_child(Survey* survey, const char* spool, int folder) noex
 cdef bint is_wanted(VM* vm) noexcept nogil:
     """A pass of the user's own is run only for the VM that named it."""
     cdef const char* setting = getenv("PYJVM_FINISH_COMPILES")
+    cdef bint is_on = flag(vm, "FinishCompilesAfterExit") and not (setting and setting[0] == c'0')
     return (
-        flag(vm, "FinishCompilesAfterExit") and not (setting and strcmp(setting, "0") == 0)
-        and tiering_of(vm).level and not tiering_of(vm).has_no_compiler
-        and not flag_text(vm, "ExtraPass")[0]
+        (is_on and not tiering_of(vm).has_no_compiler or flag(vm, "SpoolEverything"))
+        and tiering_of(vm).level and not flag_text(vm, "ExtraPass")[0]
     )
 
 
@@ -195,13 +212,14 @@ cdef int open_spool(VM* vm, char* path) noexcept nogil:
 
 
 cdef public void spool_warm_methods(VM* vm, bint may_fork) noexcept nogil:
-    cdef Survey survey = Survey(vm, empty_buffer(), 0)
+    cdef Survey survey = Survey(vm, flag(vm, "SpoolEverything"), empty_buffer(), 0)
     cdef char spool[PATH_MAX]
     if is_wanted(vm):
         each_class(vm, survey_class, &survey)
-    cdef int folder = open_spool(vm, spool) if survey.gain >= LEAST_GAIN else -1
+    cdef bint is_worth_it = survey.gain >= LEAST_GAIN or survey.is_for_tool and survey.wishes.length
+    cdef int folder = open_spool(vm, spool) if is_worth_it else -1
     if folder >= 0:
-        if may_fork:
+        if may_fork and not survey.is_for_tool:
             hand_over_in_child(&survey, spool, folder)
         else:
             hand_over(&survey, spool, WRITING_NANOS)

@@ -22,6 +22,7 @@ cdef enum:
     WALKED_SITE_LISTS = 1021
     C1_LEVEL = 1
     C2_LEVEL = 4
+    STAND_IN_LEVEL = 5  # C2 with no profile
     # Under tracing, loops get this much of a start on the methods that they call.
     TRACE_ADVANTAGE = 4
 

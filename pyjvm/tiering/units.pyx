@@ -26,7 +26,8 @@ from pyjvm.tiering.prelinking cimport force_gate
 from pyjvm.tiering.probes cimport method_fingerprint
 from pyjvm.tiering.receivers cimport count_call
 from pyjvm.tiering.state cimport (
-    History, Tiering, count_of, facts_of, failures_of, history_of, remarks_of, tiering_of,
+    C2_LEVEL, STAND_IN_LEVEL, History, Tiering, count_of, facts_of, failures_of, history_of,
+    remarks_of, tiering_of,
 )
 
 cdef extern from * nogil:
@@ -97,6 +98,14 @@ cdef void read_entry(VM* vm, Method* method, bint is_fresh) noexcept nogil:
             vector_append(&history.failures, <void*>failures_of(newest)[i])
 
 
+cdef bint has_level(VM* vm, const History* history, const Variant* variant) noexcept nogil:
+    """Compiled code gathers no profile, so a stand-in must wait until there is one."""
+    cdef const Tiering* tiering = tiering_of(vm)
+    if variant.level == STAND_IN_LEVEL and tiering.level == C2_LEVEL:
+        return history.is_queued or tiering.has_no_compiler
+    return variant.level == tiering.level
+
+
 cdef bint is_candidate(
     VM* vm, const History* history, const Variant* variant, u32 rank
 ) noexcept nogil:
@@ -106,7 +115,7 @@ cdef bint is_candidate(
     ):
         unit = unit.next
     return (
-        unit == NULL and variant.level == tiering_of(vm).level and variant.slot_count <= MAX_SLOTS
+        unit == NULL and has_level(vm, history, variant) and variant.slot_count <= MAX_SLOTS
         and variant.fact_count <= MAX_FACTS and variant.failure_count >= history.failures.count
         and not history.entry.unusable >> rank & 1
     )

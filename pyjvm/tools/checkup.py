@@ -6,9 +6,11 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
+from pyjvm.cache.store import is_trusted
 from pyjvm.launcher import LaunchError
 from pyjvm.launcher.command_line import CommandLine
 from pyjvm.launcher.configuration import Configuration
@@ -17,8 +19,6 @@ from pyjvm.launcher.library import REMEDY, Library
 from pyjvm.tools.running import PYJVM
 
 SECONDS_TO_ANSWER = 60
-SHARED_WRITING = 0o022
-ROOT_USER = 0
 # --version calls this, and with no threshold one call takes it through every tier.
 TRIAL_METHOD = "java.lang.VersionProps::print"
 TRIAL_OPTIONS = [
@@ -88,11 +88,6 @@ def _compiler() -> Finding:
     return Finding("C compiler", State.WARNING, text, "Install gcc or clang, or name one in CC.")
 
 
-def _is_shared(path: Path) -> bool:
-    status = path.stat()
-    return status.st_uid not in (os.geteuid(), ROOT_USER) or bool(status.st_mode & SHARED_WRITING)
-
-
 def _cache(folder: Path) -> Finding:
     advice = "Set PYJVM_CACHE_DIR to a folder of your own, so that runs can keep their work."
     nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
@@ -104,7 +99,7 @@ def _cache(folder: Path) -> Finding:
         )
     if nearest != folder:
         return Finding("Cache", State.OK, f"{folder}, which the first run will make")
-    if shared := next(filter(_is_shared, [folder, *folder.glob("*/")]), None):
+    if shared := next(filterfalse(is_trusted, [folder, *folder.glob("*/")]), None):
         text = f"{shared} is not used, since other users can change it"
         return Finding("Cache", State.WARNING, text, f"Try chmod go-w. {advice}")
     if os.statvfs(folder).f_flag & os.ST_NOEXEC:

@@ -1,6 +1,7 @@
-"""A journal gets either a profile or explanations."""
+"""What pyjvm-tool asks of a VM. A journal gets either a profile or explanations."""
 
 from pyjvm.jdk.inspection.explanation cimport explain_methods, prepare_explanation
+from pyjvm.jdk.inspection.precompilation cimport precompile_classes
 from pyjvm.jdk.inspection.profiler cimport profiler_finish, profiler_start
 from pyjvm.runtime.flags cimport flag, flag_text
 from pyjvm.system.locks cimport monotonic_nanos
@@ -12,6 +13,8 @@ from pyjvm.tiering.state cimport tiering_of
 
 cdef public void inspection_start(Thread* thread) noexcept nogil:
     cdef VM* vm = thread.vm
+    if flag_text(vm, "PrecompiledClassesFile")[0]:
+        precompile_classes(thread, flag_text(vm, "PrecompiledClassesFile"))
     if not (flag_text(vm, "JournalFile")[0] and open_journal(vm, flag_text(vm, "JournalFile"))):
         return
     if flag(vm, "ProfileInterval"):
