@@ -69,6 +69,13 @@ def test_the_bytecode_is_what_javap_lists(tool, classes, jdk):
     assert re.findall(r"(?m)^ *(\d+)  (\w+)", listed) == expected
 
 
+def test_a_method_that_is_never_compiled_says_why(tool, javac):
+    parameters = ", ".join(f"int a{i}" for i in range(17))
+    classes = javac({"Wide": f"class Wide {{ static void f({parameters}) {{}} }}"})
+    shown = stages(tool("explain", "-cp", classes, "-s", "c", "Wide::f"))
+    assert shown["C"].strip() == "Not compiled: it has more than 16 arguments"
+
+
 def test_a_program_gives_the_compiler_its_profile(tool, classes):
     result = tool("explain", "-cp", classes, "app.Shapes::total", "--", "app.Shapes")
     assert "app.Shapes$Square::area inlined" in stages(result)["Inlining and escapes"]

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from pyjvm.jit.compiler import translate
 from pyjvm.jit.frontend.register_code import RegisterCode
+from pyjvm.jit.frontend.translation import parameter_types
 from pyjvm.jit.notes import Notes
 from pyjvm.jit.request import decode_batch
+from pyjvm.tiering.protocol import Limit
 from pyjvm.tools.explain.bytecode import bytecode_lines
 from pyjvm.tools.explain.constants import Constants
 from pyjvm.tools.explain.register_code import step_lines
@@ -37,8 +39,11 @@ class Explanation(NamedTuple):
 
 def _compiler_stages(request: bytes) -> dict[str, str]:
     job = translate(next(decode_batch(request)))
-    if not job.function:
-        return dict.fromkeys(("decisions", "ir", "c"), f"Not compiled: {job.reason}")
+    reason = job.reason
+    if len(parameter_types(job.facts)) > Limit.ARGUMENTS:  # a VM would not even ask
+        reason = f"it has more than {Limit.ARGUMENTS} arguments"
+    if reason:
+        return dict.fromkeys(("decisions", "ir", "c"), f"Not compiled: {reason}")
     notes = Notes.unpack(job.facts.remarks[0])
     decisions = "\n".join(notes.decisions) or "It has no calls and no allocations."
     return {"decisions": decisions, "ir": notes.ir, "c": notes.c}
