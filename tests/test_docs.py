@@ -48,6 +48,21 @@ def test_the_first_python_example(monkeypatch):
     assert results.attempted and not results.failed
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_somewhere():
+    broken = []
+    for page in PAGES:
+        for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    assert broken == []
+
+
 def test_every_flag_that_is_named_is_accepted():
     named = {name for page in PAGES for name in re.findall(r"-XX:[+-]?(\w+)", page.read_text())}
     sources = "".join(path.read_text() for path in (ROOT / "pyjvm/launcher").glob("*.py"))
