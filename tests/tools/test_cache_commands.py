@@ -54,12 +54,11 @@ def versions(javac):
 
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory, versions):
-    """A cache that two runs have warmed, as a file, and the jar that they ran."""
+    """A cache that one run has warmed, as a file, and the jar that they ran."""
     folder = tmp_path_factory.mktemp("exported")
     jar = write_jar(folder / "job.jar", versions[7], ["Job.class", "Other.class"])
     tool = tool_of(pyjvm_command(folder / "cache"))
-    for _ in range(2):
-        tool("warm", "--", *ONLY_JOB, "-cp", jar, "Job").checked()
+    tool("warm", "--", *ONLY_JOB, "-cp", jar, "Job").checked()
     tool("cache", "export", folder / "cache.zip").checked()
     return folder / "cache.zip", jar
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from os import pathsep
 from pathlib import Path
-from subprocess import DEVNULL
+from subprocess import DEVNULL, run
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -19,7 +19,7 @@ from pyjvm.jit.finisher import Finisher
 from pyjvm.jit.processes import defer_collection
 from pyjvm.tiering.protocol import Outcome
 from pyjvm.tools.cache.contents import CacheError
-from pyjvm.tools.running import run_pyjvm
+from pyjvm.tools.running import PYJVM, run_pyjvm
 
 
 @contextlib.contextmanager
@@ -55,6 +55,12 @@ def _drain(cache: Path, console: Console) -> Counter[Outcome]:
     return outcomes
 
 
+def _make_snapshot(arguments: Sequence[str]) -> None:
+    """A run leaves only the plan of its boot snapshot, which the next start carries out."""
+    command = [*PYJVM, "--dry-run", "-XX:-FinishCompilesAfterExit", *arguments]
+    run(command, stdin=DEVNULL, capture_output=True, check=False)
+
+
 def run_and_compile(
     cache: Path, size_limit: int, arguments: Sequence[str], stdout: int | None = None
 ) -> int:
@@ -63,6 +69,7 @@ def run_and_compile(
     with _holding_spool(cache, console):
         status = run_pyjvm(["-XX:+SpoolEverything", *arguments], stdout)
         outcomes = _drain(cache, console)
+    _make_snapshot(arguments)
     trim_cache(cache, size_limit)
     refused = outcomes[Outcome.REFUSED]
     remark = f"; {refused} cannot be compiled" if refused else ""
