@@ -97,17 +97,13 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
     if (UNLIKELY(!result)) SLOW(site, failed, result = HELPER(dispatch)(t, resolved, receiver))
 
 #define NEW(result, id, size, site, failed) \
-    if (LIKELY(buffer_fits(&t->mutator, size))) { \
-        result = bump_allocate(&t->mutator, id, size); \
-        publish_fence(); \
-    } else SLOW(site, failed, result = HELPER(new_instance)(t, id))
+    if (LIKELY(buffer_fits(&t->mutator, size))) result = bump_instance(&t->mutator, id, size); \
+    else SLOW(site, failed, result = HELPER(new_instance)(t, id))
 
 #define NEW_ARRAY(result, id, shift, count, site, failed) \
-    if (LIKELY(buffer_fits(&t->mutator, array_size((u32)(count), shift)))) { \
-        result = bump_allocate(&t->mutator, id, array_size((u32)(count), shift)); \
-        LENGTH(result) = count; \
-        release_fence(); \
-    } else SLOW(site, failed, result = HELPER(new_array)(t, id, count))
+    if (LIKELY(array_fits(&t->mutator, shift, count))) \
+        result = bump_array(&t->mutator, id, shift, count); \
+    else SLOW(site, failed, result = HELPER(new_array)(t, id, count))
 
 #define ARRAY_MEMORY(name, count, shift) u64 name[(ARRAY_DATA + ((count) << (shift)) + 7) / 8]
 /* The asms hide what the memory was declared as. */

@@ -34,3 +34,21 @@ INLINE Object *bump_allocate(Mutator *mutator, u32 class_id, u64 size) {
     object->class_id = class_id;
     return object;
 }
+
+INLINE Object *bump_instance(Mutator *mutator, u32 class_id, u64 size) {
+    Object *object = bump_allocate(mutator, class_id, size);
+    publish_fence();
+    return object;
+}
+
+/* One of negative length never does. */
+INLINE int array_fits(Mutator *mutator, u32 element_shift, i32 length) {
+    return buffer_fits(mutator, array_size((u32)length, element_shift));
+}
+
+INLINE Object *bump_array(Mutator *mutator, u32 class_id, u32 element_shift, i32 length) {
+    Object *array = bump_allocate(mutator, class_id, array_size((u32)length, element_shift));
+    ((Array *)array)->length = length;
+    release_fence();
+    return array;
+}

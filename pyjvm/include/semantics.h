@@ -116,24 +116,6 @@ INLINE i32 lookup_switch(i64 k, i32 key) {
 
 /* ---- Objects and arrays */
 
-INLINE Object *bump_instance(Thread *t, const Class *cls) {
-    Object *object = bump_allocate(&t->mutator, compress(cls), cls->shape.fast_size);
-    publish_fence();
-    return object;
-}
-
-INLINE int array_fits(Thread *t, const Class *cls, i32 length) {
-    return buffer_fits(&t->mutator, array_size((u32)length, cls->shape.element_shift));
-}
-
-INLINE Object *bump_array(Thread *t, const Class *cls, i32 length) {
-    u64 size = array_size((u32)length, cls->shape.element_shift);
-    Object *array = bump_allocate(&t->mutator, compress(cls), size);
-    LENGTH(array) = length;
-    publish_fence();
-    return array;
-}
-
 /* bastore serves boolean arrays too, and keeps only the lowest bit for those. */
 INLINE i32 narrow_for(const Object *array, i32 value) {
     return value & (class_of(array)->component->primitive == 'Z' ? 1 : -1);

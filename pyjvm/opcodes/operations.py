@@ -150,14 +150,15 @@ def _fields(volatile: bool) -> Iterator[Operation]:
 
 def _objects() -> Iterator[Operation]:
     fits = Guard("buffer_fits(&t->mutator, CLASS(k)->shape.fast_size)", Fault.NEW)
-    yield Operation("new", "", "L", "bump_instance(t, CLASS(k))", attempt=fits, link=Link.NEW)
+    made = "bump_instance(&t->mutator, compress(CLASS(k)), CLASS(k)->shape.fast_size)"
+    yield Operation("new", "", "L", made, attempt=fits, link=Link.NEW)
     yield Operation(
         "newarray",
         "I",
         "L",
-        "bump_array(t, CLASS(k), a)",
+        "bump_array(&t->mutator, compress(CLASS(k)), CLASS(k)->shape.element_shift, a)",
         (Guard("a >= 0", Fault.NEGATIVE_SIZE),),
-        attempt=Guard("array_fits(t, CLASS(k), a)", Fault.NEW_ARRAY),
+        attempt=Guard("array_fits(&t->mutator, CLASS(k)->shape.element_shift, a)", Fault.NEW_ARRAY),
         link=Link.ARRAY_CLASS,
     )
     # Its `n` lengths are where a call's arguments would be, from the slot `a` on.
