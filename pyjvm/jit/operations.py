@@ -100,6 +100,8 @@ def _define_rows() -> None:
             effect = Effect.READ  # It must not move ahead of the branch on its condition.
         op = Op(row.name, row.gives, template_of(row.value), effect)
         _define(replace(op, writes_only_arrays=_writes_only_arrays(intrinsic)))
+        if re.fullmatch(r"Unsafe_put[A-Z][a-z]+(Unaligned)?_LLJ[^L]", row.name):
+            _define(replace(op, name=f"buffer_{row.name}", writes_only_arrays=True))
         if intrinsic.condition:
             holds = template_of(intrinsic.condition)
             _define(Op(f"can_{row.name}", "I", holds, Effect.DERIVED, is_condition=True))
@@ -180,8 +182,8 @@ PENDING = _define(Op("pending", "L", "t->pending", Effect.READ))
 SET_PENDING = _define(Op("set_pending", "", "t->pending = {0}", Effect.BARRIER))
 OWNER_MIRROR = _define(Op("owner_mirror", "L", "({0})->owner->shape.mirror", Effect.PURE))
 PUBLISH = _define(Op("publish", "", "release_fence()", Effect.INITIALIZE))
-KEEP = _define(Op("keep", "", "KEEP({0})", Effect.BARRIER))
-FENCE = _define(Op("fence", "", "", Effect.BARRIER))
+KEEP = _define(Op("keep", "", "KEEP({0})", Effect.CHECK))
+FRESH_INT = _define(replace(OPS["getfield_I"], name="fresh_int", effect=Effect.READ))
 STACK_ARRAY = _define(
     Op("stack_array", "L", "STACK_ARRAY({result}_memory, LINK[{k}], {0})", Effect.ALLOCATE)
 )

@@ -12,6 +12,8 @@ from pyjvm.opcodes.model import Fault, Link
 from pyjvm.tiering.protocol import FieldTrait, Limit, Probe
 
 SLOW_SIZE = 0x40000000  # SHAPE_SLOW in heap/layout.pxd
+# Closing a shared arena waits only for accesses under way, so each must read its state anew.
+SESSION_CHECK = "jdk/internal/foreign/MemorySessionImpl::checkValidStateRaw"
 PLACE_MASK = (1 << Limit.TRAIT_SHIFT) - 1
 
 
@@ -36,6 +38,8 @@ def access_field(scope: Scope, path: Path, step: Step, inputs: list[Node]) -> No
         place = field & PLACE_MASK
         scope.require_non_null(path, inputs[0])
     op = OPS[f"{row.name}_volatile" if is_volatile else row.name]
+    if op.name == "getfield_I" and facts.name(scope.method) == SESSION_CHECK:
+        op = ops.FRESH_INT
     return scope.builder.append(path, Node(op, op.gives, inputs, place, site=scope.site()))
 
 

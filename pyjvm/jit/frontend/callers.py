@@ -2,7 +2,6 @@
 
 from pyjvm.jit.frontend.inlining import MARK_LAMBDA_FORM
 from pyjvm.jit.frontend.scope import Scope
-from pyjvm.tiering.protocol import Limit, Probe
 
 GET_CALLER_CLASS = "jdk/internal/reflect/Reflection::getCallerClass"
 MARK_CALLER_SENSITIVE = 0x1  # as in classfile/format.pxd
@@ -10,16 +9,12 @@ MARK_CALLER_SENSITIVE = 0x1  # as in classfile/format.pxd
 REFLECTION = ("java/lang/reflect/Method::", "jdk/internal/reflect/")
 
 
-def _marks(scope: Scope) -> int:
-    return scope.facts.advice(Probe.METHOD_TRAITS, scope.method) >> Limit.MARKS_SHIFT
-
-
 def known_caller(scope: Scope, callee: int) -> int | None:
     """If the callee is getCallerClass, the method whose class it would give."""
-    if scope.facts.name(callee) != GET_CALLER_CLASS or not _marks(scope) & MARK_CALLER_SENSITIVE:
+    if scope.facts.name(callee) != GET_CALLER_CLASS or not scope.marks & MARK_CALLER_SENSITIVE:
         return None
     caller = scope.caller
-    while caller and _marks(caller) & MARK_LAMBDA_FORM:
+    while caller and caller.marks & MARK_LAMBDA_FORM:
         caller = caller.caller
     if caller and not scope.facts.name(caller.method).startswith(REFLECTION):
         return caller.method

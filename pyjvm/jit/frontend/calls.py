@@ -32,8 +32,6 @@ GUESS_SIZE = 4  # what a test of the receiver adds to a unit, in steps
 BOXERS = ("java/lang/Integer::valueOf", "java/lang/Long::valueOf")
 IDENTITY_HASHES = ("java/lang/Object::hashCode", "java/lang/System::identityHashCode")
 REACHABILITY_FENCE = "java/lang/ref/Reference::reachabilityFence"
-# Closing a shared arena waits only for accesses under way, so each must read its state anew.
-SESSION_CHECK = "jdk/internal/foreign/MemorySessionImpl::checkValidStateRaw"
 
 
 @dataclass
@@ -201,8 +199,6 @@ class Call:
             return _giving(path, self.builder.append(path, keep))
         if (caller := known_caller(self.scope, method)) is not None:
             return _giving(path, self.builder.add(path, ops.OWNER_MIRROR, linked("M", caller)))
-        if self.facts.name(method) == SESSION_CHECK:
-            self.builder.add(path, ops.FENCE)
         if self.facts.name(method) in BOXERS and self.arguments[0].type != "L":
             return self._boxed(path, method)
         return self._inlined_or_called(path, method)

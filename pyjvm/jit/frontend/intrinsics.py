@@ -11,6 +11,7 @@ from pyjvm.opcodes.intrinsics import INTRINSICS
 from pyjvm.opcodes.model import Operation
 from pyjvm.tiering.protocol import Probe
 
+MARK_SCOPED = 0x100  # as in classfile/format.pxd
 PREFERS_BYTECODE = {row.operation.name for row in INTRINSICS if row.prefer_bytecode}
 _SELF_CHECKING = ("System_arraycopy_", "Class_cast_")
 
@@ -40,6 +41,13 @@ def fast_path_test(row: Operation) -> Op | None:
     return None if is_checked else OPS.get(f"can_{row.name}")
 
 
+def _accesses_buffer(scope: Scope | None, row: Operation) -> bool:
+    """Then Unsafe is given a primitive array or an address, never an object with fields."""
+    while scope and not scope.marks & MARK_SCOPED:
+        scope = scope.caller
+    return scope is not None or "Unaligned" in row.name
+
+
 def translate_intrinsic(
     scope: Scope, path: Path, method: int, row: Operation, inputs: list[Node]
 ) -> Node:
@@ -62,4 +70,6 @@ def translate_intrinsic(
             scope.check(path, OPS[f"can_{row.name}"], *inputs)
             return inputs[1]
     op = OPS[row.name]
+    if _accesses_buffer(scope, row):
+        op = OPS.get(f"buffer_{row.name}", op)
     return scope.builder.append(path, Node(op, op.gives, inputs, site=scope.site()))

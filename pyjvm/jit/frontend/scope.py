@@ -13,7 +13,7 @@ from pyjvm.jit.ir import NOWHERE, NULL, Block, Frame, Node, Site, State, phi
 from pyjvm.jit.operations import Op
 from pyjvm.jit.request import over_step
 from pyjvm.opcodes.model import Fault
-from pyjvm.tiering.protocol import Probe
+from pyjvm.tiering.protocol import Limit, Probe
 
 # A hoisted check may also fail because the profile has grown, so one failure proves nothing.
 HOISTING_ATTEMPTS = 2
@@ -41,6 +41,11 @@ class Scope:
             live = caller.code.live_across(caller.index)
             self.outer_state = caller.state_of(self.caller_slots, caller.index, live)
             self.outer_site = caller.site()
+
+    @property
+    def marks(self) -> int:
+        """Of its method."""
+        return self.facts.advice(Probe.METHOD_TRAITS, self.method) >> Limit.MARKS_SHIFT
 
     def site(self) -> Site:
         """Of the current step."""

@@ -15,8 +15,10 @@ def tested_by(node: Node) -> list[Node]:
     """The values whose safe use may depend on the node, if it is a test."""
     if node.op not in (ops.GUARD, ops.BRANCH):
         return []
-    operands = node.inputs[0].inputs
-    return operands if node.op is ops.GUARD else [v for v in operands if v.type == "L"]
+    condition = node.inputs[0]
+    if node.op is ops.GUARD or condition.op is ops.BELOW:
+        return condition.inputs
+    return [value for value in condition.inputs if value.type == "L"]
 
 
 def _hoist_from(loop: Loop) -> None:

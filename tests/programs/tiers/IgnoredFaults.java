@@ -57,6 +57,17 @@ public class IgnoredFaults {
         return sum;
     }
 
+    /** The load is the same in every turn, but must not run ahead of its check. */
+    static int repeated(int[] row, int index, int turns) {
+        int sum = 0;
+        try {
+            for (int i = 0; i < turns; i++) sum += row[index] * i;
+        } catch (ArrayIndexOutOfBoundsException ignored) {
+            sum--;
+        }
+        return sum;
+    }
+
     static int stored(Object[] array, Object value) {
         try {
             array[0] = (CharSequence) value;
@@ -74,7 +85,7 @@ public class IgnoredFaults {
         for (int i = 0; i < 12_000; i++) {
             sums[0] += plain(i);
             sums[1] += throughCallees(i);
-            sums[2] += untilTheEnd(ROWS[i % 2 * 4]);
+            sums[2] += untilTheEnd(ROWS[i % 2 * 4]) + repeated(ROWS[0], i % 3 == 0 ? -1 : 1, i % 5);
             sums[3] += stored(new String[1], values[i % values.length]);
         }
         show("sums", sums[0], sums[1], sums[2], sums[3], cleanups);

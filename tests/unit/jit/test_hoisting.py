@@ -1,6 +1,6 @@
 """What is the same in every turn leaves the loop, if that is safe."""
 
-from tests.unit.jit.graphs import assert_becomes
+from tests.unit.jit.graphs import assert_becomes, assert_unchanged
 
 
 def test_a_check_and_the_load_behind_it_leave():
@@ -185,3 +185,25 @@ def test_no_check_leaves_once_that_has_failed():
           return
         """,
     )
+
+
+def test_an_element_stays_behind_a_branch_on_its_index():
+    graph = """
+        b0:
+          v0:L = parameter
+          v1:I = parameter[1]
+          v2:I = arraylength v0
+          v3:I = below v1 v2
+          loop_entry {0@1 0=v0 1=v1}
+          goto -> b1
+        b1 <- b0 b2:
+          branch v3 -> b2 b3
+        b2 <- b1:
+          v4:I = iaload v0 v1
+          putstatic_I[1] v4
+          poll
+          goto -> b1
+        b3 <- b1:
+          return
+        """
+    assert_unchanged("hoisting", graph)
