@@ -2,7 +2,6 @@
 
 from libc.string cimport memset, strcmp
 
-from pyjvm.classfile.format cimport ACC_INTERFACE
 from pyjvm.heap.layout cimport Object
 from pyjvm.jdk.reflection.objects cimport allocate_instance, mirror_or_null
 from pyjvm.runtime.calls cimport call_static
@@ -17,6 +16,9 @@ from pyjvm.runtime.model cimport (
     Class, Loader, Thread, class_of, is_instance, is_subtype, mirrored_class,
 )
 from pyjvm.system.types cimport i32, u8
+
+cdef extern from "runtime.h" nogil:
+    Object* superclass_mirror(const Object* mirror)
 
 
 cdef public Object* Jni_DefineClass(
@@ -57,8 +59,7 @@ cdef public Object* Jni_FindClass(Thread* thread, const char* name) noexcept nog
 
 
 cdef public Object* Jni_GetSuperclass(Thread* thread, Object* mirror) noexcept nogil:
-    cdef Class* cls = mirrored_class(mirror)
-    return NULL if cls.access & ACC_INTERFACE else mirror_or_null(cls.superclass)
+    return superclass_mirror(mirror)
 
 
 cdef public bint Jni_IsAssignableFrom(Thread* native, Object* sub, Object* sup) noexcept nogil:

@@ -13,7 +13,7 @@ from pyjvm.runtime.members cimport declared_method, get_reference
 from pyjvm.runtime.messages cimport format_message
 from pyjvm.runtime.model cimport Class, Method, Thread, mirrored_class
 from pyjvm.runtime.strings cimport new_string, string_text
-from pyjvm.runtime.threads cimport enter_native, enter_vm
+from pyjvm.runtime.transitions cimport switch_to_native, switch_to_vm
 from pyjvm.system.types cimport i32
 
 
@@ -51,9 +51,9 @@ cdef public bint Jni_ExceptionCheck(Thread* native) noexcept nogil:
 cdef public void* Jni_ExceptionOccurred(Thread* native) noexcept nogil:
     if native.pending == NULL:
         return NULL
-    enter_vm(native)
+    switch_to_vm(native)
     cdef void* exception = new_local(native, native.pending)
-    enter_native(native)
+    switch_to_native(native)
     return exception
 
 
@@ -65,14 +65,14 @@ cdef public void Jni_ExceptionClear(Thread* native) noexcept nogil:
 cdef public void Jni_ExceptionDescribe(Thread* native) noexcept nogil:
     if native.pending == NULL or native.unwinding:
         return
-    enter_vm(native)
+    switch_to_vm(native)
     cdef Object* exception = take_pending(native)
     cdef char* name = string_text(native.vm, get_reference(native.object, "name"))
     fprintf(stderr, 'Exception in thread "%s" ', name)
     free(name)
     call_virtual(native, exception, "printStackTrace", "()V")
     Jni_ExceptionClear(native)
-    enter_native(native)
+    switch_to_native(native)
 
 
 cdef public void Jni_FatalError(Thread* thread, const char* message) noexcept nogil:

@@ -1,14 +1,8 @@
 """What java.lang.Class tells of a class itself: its name, supertypes, flags and attributes."""
 
-from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_FINAL, ACC_INTERFACE, ACC_PUBLIC, ClassFile
+from pyjvm.classfile.format cimport ACC_ABSTRACT, ACC_FINAL, ACC_PUBLIC, ClassFile
 from pyjvm.heap.layout cimport Object
-from pyjvm.jdk.reflection.objects cimport (
-    attribute_bytes,
-    constant_text,
-    is_record,
-    mirror_or_null,
-    take_mirrors,
-)
+from pyjvm.jdk.reflection.objects cimport attribute_bytes, constant_text, is_record, take_mirrors
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.mirrors cimport binary_name_of
 from pyjvm.runtime.model cimport Class, Thread, is_instance, is_subtype, mirrored_class
@@ -33,13 +27,6 @@ cdef public bint Native_java_lang_Class_isAssignableFrom(
         throw_new(thread, "java/lang/NullPointerException", NULL)
         return False
     return is_subtype(mirrored_class(other), mirrored_class(self))
-
-
-cdef public Object* Native_java_lang_Class_getSuperclass(
-    Thread* thread, Object* self
-) noexcept nogil:
-    cdef Class* cls = mirrored_class(self)
-    return NULL if cls.file and cls.access & ACC_INTERFACE else mirror_or_null(cls.superclass)
 
 
 cdef public Object* JVM_GetClassInterfaces(Thread* thread, Object* mirror) noexcept nogil:
