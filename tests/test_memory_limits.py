@@ -33,7 +33,31 @@ SOURCES = {
             static void rest() {
                 while (true) LockSupport.park();
             }
-        }"""
+        }""",
+    "Virtual": """
+        import java.util.concurrent.Semaphore;
+
+        public class Virtual {
+            static volatile Thread failed;
+
+            public static void main(String[] arguments) throws InterruptedException {
+                Semaphore settled = new Semaphore(0), never = new Semaphore(0);
+                var builder = Thread.ofVirtual().uncaughtExceptionHandler((thread, error) -> {
+                    System.out.println(error);
+                    failed = thread;
+                    settled.release();
+                });
+                while (failed == null) {
+                    builder.start(() -> {
+                        settled.release();
+                        never.acquireUninterruptibly();
+                    });
+                    settled.acquire();
+                }
+                failed.join();
+                System.out.println(failed.getState());
+            }
+        }""",
 }
 REFUSALS = "Java heap space\nJava heap space\nunable to create native thread\n"
 CLEAR_ERROR = "Could not reserve enough space|OutOfMemoryError|no memory left"
@@ -53,6 +77,14 @@ def limited(command: Command, megabytes: int) -> Command:
 def test_objects_and_threads_are_refused_before_address_space_runs_out(pyjvm, classes):
     result = limited(pyjvm, 1200)("-cp", classes, "Greedy", "threads")
     assert result.checked().stdout == REFUSALS
+
+
+def test_a_virtual_thread_that_gets_no_stack_ends_with_an_error(pyjvm, classes):
+    options = ("-Xmx64m", "-Djdk.virtualThreadScheduler.parallelism=1")
+    result = limited(pyjvm, 3000)(*options, "-cp", classes, "Virtual")
+    assert result.checked().stdout == (
+        "java.lang.OutOfMemoryError: unable to create a stack for a virtual thread\nTERMINATED\n"
+    )
 
 
 @pytest.mark.parametrize("megabytes", range(100, 1000, 100))

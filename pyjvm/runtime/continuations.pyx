@@ -2,13 +2,13 @@
 
 from pyjvm.heap.layout cimport Value
 from pyjvm.runtime.allocation cimport new_instance
-from pyjvm.runtime.calls cimport call_method
+from pyjvm.runtime.calls cimport call_method, call_virtual
 from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.collection cimport keep_forever
 from pyjvm.runtime.continuation_stacks cimport (
     Continuation, note_recent, release_continuation, take_continuation,
 )
-from pyjvm.runtime.exceptions cimport throw_out_of_memory
+from pyjvm.runtime.exceptions cimport take_pending, throw_out_of_memory
 from pyjvm.runtime.members cimport declared_method, field_named, offset_of
 from pyjvm.runtime.model cimport Class, hidden_word, set_hidden_word, store_reference
 from pyjvm.runtime.thread_records cimport (
@@ -16,7 +16,7 @@ from pyjvm.runtime.thread_records cimport (
 )
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.stacks cimport prepare_stack, switch_stacks
-from pyjvm.system.types cimport i32
+from pyjvm.system.types cimport i32, u8
 
 
 cdef public void continuations_start(Thread* thread, Class* cls) noexcept nogil:
@@ -69,6 +69,16 @@ cdef Continuation* new_continuation(Thread* thread, Object* obj, bint is_virtual
     return continuation
 
 
+cdef void abandon_virtual(Thread* thread, Object* obj) noexcept nogil:
+    """Its scheduler would swallow the error, and those who join the thread would wait for ever."""
+    if thread.unwinding:
+        return
+    (<u8*>field_named(obj, "done"))[0] = True
+    call_virtual(
+        thread, thread.object, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V",
+        take_pending(thread))
+
+
 cdef void mount(Thread* parent, Continuation* continuation) noexcept nogil:
     cdef Thread* thread = &continuation.record.thread
     continuation.record.parent = parent
@@ -90,6 +100,8 @@ cdef public void run_continuation(Thread* thread, Object* obj, bint is_virtual) 
     if continuation == NULL:
         continuation = new_continuation(thread, obj, is_virtual)
         if continuation == NULL:
+            if is_virtual:
+                abandon_virtual(thread, obj)
             return
     store_reference(thread, obj, shared.tail_offset, NULL)
     mount(thread, continuation)
