@@ -121,7 +121,7 @@ class Scope:
     ) -> "tuple[Scope, dict[int, Node], int] | None":
         catch_types = self.facts.text(Probe.CATCH_TYPES, self.method)
         if not (catcher := first_catcher(self.code, catch_types, self.index, fault)):
-            return self.caller and self.caller._ignoring_handler(fault, self.caller_slots)
+            return self.caller._ignoring_handler(fault, self.caller_slots) if self.caller else None
         target, is_expected = catcher
         is_usable = is_expected and self.flow.is_compiled_handler(self.index, target)
         return (self, slots, target) if is_usable and ignores_exception(self.code, target) else None
