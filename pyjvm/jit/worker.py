@@ -55,10 +55,11 @@ def main(folder: str, size_limit: str) -> None:
     with contextlib.suppress(SystemExit):
         detach()
         defer_collection()
-        threading.Thread(target=_interrupt_when_alone, daemon=True).start()
+        watcher = threading.Thread(target=_interrupt_when_alone, daemon=True)
+        watcher.start()
         with contextlib.suppress(ConnectionError):
             _serve(Path(folder), socket.socket(fileno=os.dup(SOCKET)))
-        threading.Event().wait()  # for the interrupt, which must not come during what follows
+        watcher.join()  # for the interrupt, which must not come during what follows
     if size_limit == "temporary":
         shutil.rmtree(folder, ignore_errors=True)  # the VM may have several workers
     else:
