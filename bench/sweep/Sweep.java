@@ -26,6 +26,7 @@ final class Sweep {
     private static final String GROUP = System.getProperty("sweep.group");
     private static final Pattern SELECTED = Pattern.compile(System.getProperty("sweep.rows"));
     private static final long NANOS = Long.getLong("sweep.nanos");
+    private static final long WARM_UP_NANOS = 4 * NANOS;
     private static final Map<String, Double> notes = new TreeMap<>();
 
     static void row(String name, int size, Setup setup) throws Exception {
@@ -35,7 +36,7 @@ final class Sweep {
     /** A row whose runs are so long that warming up by the clock would allow too few of them. */
     static void row(String name, int size, int warmUpRuns, Setup setup) throws Exception {
         if (SELECTED.matcher(GROUP + "/" + name).matches()) {
-            measure(name, setup, size, warmUpRuns, 3 * NANOS);
+            measure(name, setup, size, warmUpRuns, WARM_UP_NANOS);
             measure(name, setup, size * GROWTH, 0, 0);
         }
     }

@@ -19,12 +19,12 @@
 #define DECODE(compressed) ((Object *)expand(compressed))
 #endif
 
-#include "routines.h"
-
 #define DEFINE_RAW(type) typedef type __attribute__((may_alias)) raw_##type;
 DEFINE_RAW(u8) DEFINE_RAW(i8) DEFINE_RAW(u16) DEFINE_RAW(i16) DEFINE_RAW(u32) DEFINE_RAW(i32)
 DEFINE_RAW(i64) DEFINE_RAW(float) DEFINE_RAW(double)
 #define RAW(type, base, offset) (*(raw_##type *)((u64)(base) + (offset)))
+
+#include "routines.h"
 
 #define LOAD_VOLATILE(place) \
     ({ __typeof__(place) v_; __atomic_load(&(place), &v_, __ATOMIC_SEQ_CST); v_; })

@@ -96,7 +96,7 @@ def _define_rows() -> None:
     for intrinsic in INTRINSICS:
         row = intrinsic.operation
         effect = Effect.BARRIER if intrinsic.writes else _intrinsic_effect(intrinsic.owner, row)
-        if effect is Effect.PURE and "ROUTINE" in row.value:
+        if effect is Effect.PURE and "ROUTINE" in intrinsic.condition:
             effect = Effect.READ  # It must not move ahead of the branch on its condition.
         op = Op(row.name, row.gives, template_of(row.value), effect)
         _define(replace(op, writes_only_arrays=_writes_only_arrays(intrinsic)))

@@ -49,6 +49,7 @@ def _bits() -> Iterator[Intrinsic]:
             f"bitCount({code})I": f"count_bits((u{width})a)",
             f"numberOfLeadingZeros({code})I": f"a ? __builtin_clz{suffix}(a) : {width}",
             f"numberOfTrailingZeros({code})I": f"a ? __builtin_ctz{suffix}(a) : {width}",
+            f"reverse({code}){code}": f"reverse_bits(a) >> {64 - width}",
             f"reverseBytes({code}){code}": f"__builtin_bswap{width}(a)",
         }
         yield from (Intrinsic(f"java/lang/{owner}", *row) for row in values.items())

@@ -37,7 +37,7 @@ def _if_available(rows: Iterable[Intrinsic]) -> Iterator[Intrinsic]:
 
 def _comparing() -> Iterator[Intrinsic]:
     both = "a && b"
-    yield _reading(LATIN1, "compareTo([B[B)I", "ROUTINE(compare_latin1)(WHOLE(a), WHOLE(b))", both)
+    yield _reading(LATIN1, "compareTo([B[B)I", "compare_bytes(t, a, b)", both)
     mixed = "ROUTINE(compare_mixed)(WHOLE(a), WHOLE(b) >> 1)"
     yield _reading(LATIN1, "compareToUTF16([B[B)I", mixed, both)
     wide = "ROUTINE(compare_utf16)(WHOLE(a) >> 1, WHOLE(b) >> 1)"
@@ -133,10 +133,13 @@ def _numbers() -> Iterator[Intrinsic]:
         ("tanh", "hyperbolic_tangent", "is_normal(a)"),
     ):
         yield _reading("java/lang/Math", f"{name}(D)D", f"ROUTINE({routine})(a)", check)
+
+
+def _bits() -> Iterator[Intrinsic]:
     for owner, code, bits in (("Integer", "I", 32), ("Long", "J", 64)):
         for name in ("compress", "expand"):
-            call = f"ROUTINE({name}_bits)((u{bits})a, (u{bits})b)"
-            yield _reading(f"java/lang/{owner}", f"{name}({code}{code}){code}", call)
+            call, check = f"{name.upper()}_BITS((u{bits})a, (u{bits})b)", f"ROUTINE({name}_bits)"
+            yield _reading(f"java/lang/{owner}", f"{name}({code}{code}){code}", call, check)
 
 
 def _big_integers() -> Iterator[Intrinsic]:
@@ -248,16 +251,9 @@ def _chacha() -> Iterator[Intrinsic]:
 
 def routine_rows() -> Iterator[Intrinsic]:
     """All of them."""
-    for group in (
-        _comparing,
-        _searching,
-        _hashing,
-        _copying,
-        _arrays,
-        _big_integers,
-        _adler,
-        _chacha,
-    ):
+    for group in (_comparing, _searching, _hashing, _copying, _arrays):
+        yield from group()
+    for group in (_big_integers, _bits, _adler, _chacha):
         yield from group()
     for group in (_numbers, _crcs, _base64, _digests, _aes):
         yield from _if_available(group())

@@ -32,6 +32,7 @@ public class Arithmetic {
         accuracy();
         for (int i = 0; i < 2000; i++) {
             long a = random.nextLong(), b = random.nextLong();
+            add(Long.reverse(a) + Integer.reverse((int) b));
             add(Long.compress(a, b) + 3 * Long.expand(a, b));
             add(Integer.compress((int) a, (int) b) + 3L * Integer.expand((int) a, (int) b));
             double divisor = random.nextGaussian(), dividend = divisor * (a >> i % 64);
