@@ -11,10 +11,12 @@ from bench.sweep.report import Row, report
 from tests.support.folders import STORE
 from tests.support.vms import Command, hotspot_command, pyjvm_command
 
+WARMING_SHARE = 1 / 3  # of the time of a measuring run: enough to find what is hot
+
 
 def compare(group: Group, names: list[str], vm: Command, warmups: int, seconds: float) -> list[Row]:
     for _ in range(warmups):
-        group.measure(vm, names, seconds)
+        group.measure(vm, names, seconds * WARMING_SHARE)
         wait_for_compilers()
     ours = group.measure(vm.with_options("-XX:-FinishCompilesAfterExit"), names, seconds)
     wait_for_compilers()

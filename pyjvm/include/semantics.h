@@ -78,6 +78,22 @@ INLINE double absolute_double(double a) { return __builtin_fabs(a); }
 DEFINE_SATURATE(saturate_to_int, i32, __INT32_MAX__, "w")
 DEFINE_SATURATE(saturate_to_long, i64, __INT64_MAX__, "x")
 
+/* The lesser or greater of two numbers, or b if that is NaN. From `?:` gcc may make a branch. */
+#if defined(__x86_64__)
+#define DEFINE_PICK(name, type, builtin, better) \
+    INLINE type name(type a, type b) { \
+        typedef type Lanes __attribute__((vector_size(16))); \
+        return builtin((Lanes){a}, (Lanes){b})[0]; \
+    }
+#else
+#define DEFINE_PICK(name, type, builtin, better) \
+    INLINE type name(type a, type b) { return a better b ? a : b; }
+#endif
+DEFINE_PICK(pick_min_F, float, __builtin_ia32_minss, <)
+DEFINE_PICK(pick_max_F, float, __builtin_ia32_maxss, >)
+DEFINE_PICK(pick_min_D, double, __builtin_ia32_minsd, <)
+DEFINE_PICK(pick_max_D, double, __builtin_ia32_maxsd, >)
+
 INLINE i32 count_bits(u64 a) {
 #if defined(__POPCNT__) || defined(__aarch64__)
     return __builtin_popcountl(a);

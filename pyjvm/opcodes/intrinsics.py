@@ -27,9 +27,9 @@ def _math() -> Iterator[Intrinsic]:
         yield Intrinsic("java/lang/Math", signature, "a * b", f"!{overflows}")
     for code in "FD":
         # Equal numbers differ only if they are zeros, whose sign bits then decide.
-        for name, sign, better in (("min", "|", "<"), ("max", "&", ">")):
+        for name, sign in (("min", "|"), ("max", "&")):
             tie = f"from_bits_{code}(to_bits_{code}(a) {sign} to_bits_{code}(b))"
-            value = f"UNLIKELY(a != a) ? a : UNLIKELY(a == b) ? {tie} : a {better} b ? a : b"
+            value = f"UNLIKELY(a != a) ? a : UNLIKELY(a == b) ? {tie} : pick_{name}_{code}(a, b)"
             yield row(f"{name}({code}{code}){code}", value)
     yield row("abs(D)D", "absolute_double(a)")
     yield row("multiplyHigh(JJ)J", "(__int128)a * b >> 64")
