@@ -20,7 +20,7 @@
 /* The usual hint means one time in ten, so code behind a row of checks would be taken for cold. */
 #undef LIKELY
 #undef UNLIKELY
-#define CHANCE(condition, probability) __builtin_expect_with_probability(!!(condition), 1, probability)
+#define CHANCE(condition, odds) __builtin_expect_with_probability(!!(condition), 1, odds)
 #define LIKELY(condition) CHANCE(condition, 0.9999)
 #define UNLIKELY(condition) CHANCE(condition, 0.0001)
 
@@ -63,7 +63,8 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
  * and would forget all of memory at an acquiring load, which x86 does not need. */
 #if defined(__x86_64__)
 #define COMPARE(flag, instruction, place, ...) ({ _Bool holds_; \
-    __asm__ volatile(instruction : "=@cc" flag(holds_), ##__VA_ARGS__ : [word] "m"(place)); holds_; })
+    __asm__ volatile(instruction : "=@cc" flag(holds_), ##__VA_ARGS__ : [word] "m"(place)); \
+    holds_; })
 #define IS_LINKED(slot) COMPARE("ne", "cmpq $0, %[word]", LINK[slot], "+m"(LINK))
 #define IS_SET(place) COMPARE("ne", "cmpb $0, %[word]", place)
 #define MUST_POLL() COMPARE("ne", "cmpl $0, %[word]", t->poll)
@@ -125,7 +126,8 @@ DEFINE_PLACES(i32) DEFINE_PLACES(i64) DEFINE_PLACES(float) DEFINE_PLACES(double)
 INLINE int copy_short(void *target, const void *source, u64 size) {
     enum { VECTOR_SIZE = 32 };
     if (size > VECTOR_SIZE) return 0;
-    __asm__ volatile("kmovd %2, %%k1; vmovdqu8 (%1), %%ymm16%{%%k1%}%{z%}; vmovdqu8 %%ymm16, (%0)%{%%k1%}"
+    __asm__ volatile("kmovd %2, %%k1; vmovdqu8 (%1), %%ymm16%{%%k1%}%{z%};"
+                     "vmovdqu8 %%ymm16, (%0)%{%%k1%}"
                      :: "r"(target), "r"(source), "r"((u32)((1ul << size) - 1))
                      : "k1", "xmm16", "memory");
     return 1;
@@ -148,8 +150,24 @@ INLINE int try_copy(Thread *t, Object *from, i32 start, Object *to, i32 at, i32 
         if (is_primitive) LIBRARY(memmove)(target, source, size);
         return is_primitive;
     }
-    if (!is_primitive) mark_card(&t->mutator, target - !size), mark_card(&t->mutator, target + size - 1);
+    if (!is_primitive && size) {
+        mark_card(&t->mutator, target);
+        mark_card(&t->mutator, target + size - 1);
+    }
     return 1;
+}
+
+/* NULL unless it is an array whose copy fits the buffer. The copy is young, and needs no cards. */
+INLINE Object *try_clone(Thread *t, Object *original) {
+    const Class *cls = class_of(original);
+    u32 shift = cls->shape.element_shift;
+    if (!cls->component || UNLIKELY(!array_fits(&t->mutator, shift, LENGTH(original)))) return 0;
+    Object *copy = bump_array(&t->mutator, cls->id, shift, LENGTH(original));
+    u64 size = (u64)LENGTH(original) << shift;
+    if (!copy_short(START(copy), START(original), size))
+        LIBRARY(memmove)(START(copy), START(original), size);
+    release_fence();
+    return copy;
 }
 
 #define ARRAY_COPY(method, site, failed, ...) \

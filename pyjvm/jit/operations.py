@@ -177,6 +177,7 @@ HANDLE_TARGET = _define(Op("handle_target", "M", "handle_target(t, {0})", Effect
 MEMBER_TARGET = _define(Op("member_target", "M", "hidden_word({0})", Effect.READ))
 DOWNCALL_TARGET = _define(Op("downcall_target", "M", "downcall_target(t, {0})", Effect.READ))
 BOXED = _define(Op("boxed", "L", "{0}", Effect.PURE))  # of the class k, and holds its second input
+TRY_CLONE = _define(Op("try_clone", "L", "try_clone(t, {0})", Effect.READ))
 HEADER_HASH = _define(Op("header_hash", "I", "header_hash({0})", Effect.READ))
 PENDING = _define(Op("pending", "L", "t->pending", Effect.READ))
 SET_PENDING = _define(Op("set_pending", "", "t->pending = {0}", Effect.BARRIER))

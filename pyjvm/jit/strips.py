@@ -41,9 +41,9 @@ def _start_strips(loop: Loop) -> Block:
     return outer
 
 
-def remove_polls(loop: Loop) -> None:
+def remove_polls(blocks: list[Block]) -> None:
     """Something else must see to it that the thread polls soon enough."""
-    for block in loop.blocks:
+    for block in blocks:
         block.nodes = [node for node in block.nodes if node.op is not ops.POLL]
 
 
@@ -53,7 +53,7 @@ def poll_between_strips(graph: Graph, loop: Loop, counter: Node, stride: int) ->
     # The header runs once more for each strip.
     if not poll or any(node.op.effect in _EFFECTS for node in header.nodes):
         return
-    remove_polls(loop)
+    remove_polls(loop.blocks)
     outer, branch = _start_strips(loop), header.nodes[-1]
     operands = branch.inputs[0].inputs
     limit = operands[operands[0] is counter]

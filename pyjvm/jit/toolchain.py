@@ -26,6 +26,7 @@ if platform.machine() == "x86_64":
     FLAGS += [f"-march={X86_LEVELS[processor_level()]}", "-mtune=native", "-fcf-protection=none"]
 GCC_FLAGS = [
     *["-ftree-loop-vectorize", "-fvect-cost-model=dynamic", "-fno-ipa-icf", "-fno-ipa-ra"],
+    "-fpeel-loops",  # unrolls those with a few turns completely
     # These take a fifth of gcc's time, and find little that the IR's passes have left.
     *["-fno-ipa-cp", "-fno-ipa-sra", "-fno-ipa-modref", "-fno-tree-pta", "-fno-gcse", "-fno-dse"],
     *["-fno-rerun-cse-after-loop", "-fno-schedule-insns2", "-ftrack-macro-expansion=0"],

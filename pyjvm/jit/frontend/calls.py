@@ -30,7 +30,12 @@ RESULT = -1  # the slot in which a path carries a call's result
 LEAST_GUESSED_PERCENT = 12
 GUESS_SIZE = 4  # what a test of the receiver adds to a unit, in steps
 BOXERS = ("java/lang/Integer::valueOf", "java/lang/Long::valueOf")
-IDENTITY_HASHES = ("java/lang/Object::hashCode", "java/lang/System::identityHashCode")
+# Natives that compiled code can usually do without.
+ATTEMPTS = {
+    "java/lang/Object::hashCode": ops.HEADER_HASH,
+    "java/lang/System::identityHashCode": ops.HEADER_HASH,
+    "java/lang/Object::clone": ops.TRY_CLONE,
+}
 REACHABILITY_FENCE = "java/lang/ref/Reference::reachabilityFence"
 
 
@@ -182,18 +187,20 @@ class Call:
             returns += _giving(fast, result)
         return returns
 
-    def _identity_hash(self, path: Path, method: int) -> list[Path]:
-        found = self.builder.add(path, ops.HEADER_HASH, self.arguments[0])
-        is_missing = self.builder.add(path, OPS["if_icmpeq"], found, FALSE)
-        slow, fast = self.builder.fork(path, Node(ops.BRANCH, "", [is_missing], RARELY), 2)
-        return self._emit(slow, ops.CALL, linked("M", method)) + _giving(fast, found)
+    def _attempted(self, path: Path, method: int, attempt: Op) -> list[Path]:
+        """The method is called only if the attempt gives zero or null."""
+        result = self.builder.add(path, attempt, self.arguments[0])
+        test = (ops.IS_NULL, result) if result.type == "L" else (OPS["if_icmpeq"], result, FALSE)
+        branch = Node(ops.BRANCH, "", [self.builder.add(path, *test)], RARELY)
+        slow, fast = self.builder.fork(path, branch, 2)
+        return self._emit(slow, ops.CALL, linked("M", method)) + _giving(fast, result)
 
     def _direct(self, path: Path, method: int) -> list[Path]:
         number = self.facts.advice(Probe.INTRINSIC, method)
         if number and OPERATIONS[number].name not in PREFERS_BYTECODE:
             return self._intrinsic(path, method, OPERATIONS[number])
-        if self.facts.name(method) in IDENTITY_HASHES:
-            return self._identity_hash(path, method)
+        if attempt := ATTEMPTS.get(self.facts.name(method)):
+            return self._attempted(path, method, attempt)
         if self.facts.name(method) == REACHABILITY_FENCE:
             keep = Node(ops.KEEP, "", self.arguments, site=self.scope.site())
             return _giving(path, self.builder.append(path, keep))

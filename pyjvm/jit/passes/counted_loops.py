@@ -12,10 +12,11 @@ from pyjvm.jit.ir import Block, Graph, Node, make, number, phi
 from pyjvm.jit.loops import Loop, find_loops
 from pyjvm.jit.operations import OPS, Effect
 from pyjvm.jit.request import Facts
-from pyjvm.jit.strips import poll_between_strips, remove_polls
+from pyjvm.jit.strips import STRIP_TURNS, poll_between_strips, remove_polls
 
 _ADD, _SUBTRACT, _LESS, _EQUAL = OPS["iadd"], OPS["isub"], OPS["if_icmplt"], OPS["if_icmpeq"]
 MAX_UNPOLLED_NODES = 100
+FEW_TURNS = 5  # such a loop needs no poll of its own, whatever is in it
 
 
 @dataclass
@@ -28,7 +29,7 @@ class _CountedLoop:
     stride: int
     limit: Node
     is_inclusive: bool
-    is_bounded: bool = False  # by the length of an array
+    is_bounded: bool = False  # by a small number, or by the length of an array
 
     def ahead(self, name: str, *inputs: Node) -> Node:
         """Compute something before the loop."""
@@ -116,6 +117,10 @@ class _CountedLoop:
             beyond = self.ahead("ladd", last, number("J", self.stride))
             wrapped = self.ahead("i2l", self.ahead("l2i", beyond))
             self.require(self.ahead("if_lcmpeq", beyond, wrapped), True)
+        if first.op is last.op is ops.NUMBER:
+            self.is_bounded = abs(last.k - first.k) < STRIP_TURNS
+            if abs(last.k - first.k) < FEW_TURNS:
+                remove_polls(self.loop.header.predecessors[1:])
         return self.widen(first, limit, self.remove_bounds_checks(first, last))
 
 
@@ -176,7 +181,7 @@ def optimize_counted_loops(graph: Graph, _: Facts) -> None:
         if not is_simple or not headers.isdisjoint(loop.blocks[1:]):
             continue
         if counted.is_bounded and len(counted.varying) <= MAX_UNPOLLED_NODES:
-            remove_polls(loop)
+            remove_polls(loop.blocks)
         else:
             innermost.append((loop, narrow.inputs[0], counted.stride))
     # Last, since the loops around these do not know of the blocks that it adds.

@@ -35,7 +35,7 @@ def _hoist_from(loop: Loop) -> None:
                 is_stable = not may_change(alias_of(node), written)
                 return is_stable and unchecked.isdisjoint(node.inputs)
         is_guard = node.op is ops.GUARD and loop.entry_state is not None
-        return is_guard and unchecked.isdisjoint(node.inputs[0].inputs)
+        return is_guard and unchecked.isdisjoint(v for v in node.inputs[0].inputs if v.type == "L")
 
     for block in loop.blocks:
         nodes, block.nodes = block.nodes, []

@@ -25,6 +25,14 @@ public class ShortCopies {
         System.arraycopy(young, 0, OLD, to, count);
     }
 
+    static int cloned(byte[] original, int seed) {
+        if (original.length == 0) return original.clone() == original ? 1 : 0;
+        original[0] = (byte) seed;
+        byte[] copy = original.clone();
+        original[0]++;
+        return Arrays.hashCode(copy) * 31 + original[0];
+    }
+
     public static void main(String[] args) {
         Random random = new Random(1);
         long sum = 0;
@@ -32,7 +40,7 @@ public class ShortCopies {
             int from = random.nextInt(12), to = random.nextInt(12), count = random.nextInt(37);
             sum = sum * 31 + round(from, to, count, i) + Arrays.hashCode(bytes) + Arrays.hashCode(longs);
             refresh(to, count % 10, i);
-            sum += Arrays.hashCode(OLD);
+            sum += Arrays.hashCode(OLD.clone()) + cloned(Arrays.copyOf(bytes, count), i);
         }
         show("sum", sum);
         for (int count : new int[] {-1, LENGTH - 4, Integer.MAX_VALUE}) {
