@@ -143,6 +143,10 @@ public class Texts {
     static void limits() {
         String pattern = "a".repeat(2000) + "b";
         show("a long pattern", ("a".repeat(2100) + "b").indexOf(pattern), ("€" + pattern).indexOf(pattern));
+        int[] many = new int[600_000];
+        for (int i = 0; i < many.length; i++) many[i] = i * 0x9E3779B1 >> i % 7;
+        Arrays.sort(many);
+        show("more than a routine sorts at once", Arrays.hashCode(many));
         show("equals", "a".equals(null), "a".equals(new StringBuilder("a")), "\u0161".equals("a\u0001"));
         attempt("fill past the end", () -> { Arrays.fill(new int[3], 1, 4, 0); return 0; });
         attempt("fill backwards", () -> { Arrays.fill(new byte[3], 2, 1, (byte) 0); return 0; });
