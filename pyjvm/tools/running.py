@@ -8,11 +8,11 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from pyjvm.jit.processes import KILLED
 from pyjvm.tools.journal import Journal
 
 # -P keeps the working folder off Python's path.
 PYJVM = [sys.executable, "-P", "-m", "pyjvm"]
-KILLED = 128  # plus the signal, as shells give it
 NOTE_OPTIONS = ["-XX:+KeepCompilerNotes", "-XX:+PrintInlining", "-XX:+PrintEscapeAnalysis"]
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import signal
 import tempfile
 import zipfile
 from collections import Counter
@@ -16,7 +17,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from pyjvm._vm import trim_cache
 from pyjvm.cache.store import is_trusted, make_private_folder, open_private
 from pyjvm.jit.finisher import Finisher
-from pyjvm.jit.processes import defer_collection
+from pyjvm.jit.processes import defer_collection, exit_on
 from pyjvm.tiering.protocol import Outcome
 from pyjvm.tools.cache.contents import CacheError
 from pyjvm.tools.running import PYJVM, run_pyjvm
@@ -41,6 +42,7 @@ def _drain(cache: Path, console: Console) -> Counter[Outcome]:
     outcomes = Counter[Outcome]()
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     defer_collection()
+    exit_on(signal.SIGTERM, signal.SIGHUP)
     with (
         contextlib.closing(Finisher(cache)) as finisher,
         Progress(*columns, console=console) as bar,
