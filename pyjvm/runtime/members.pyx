@@ -13,6 +13,9 @@ from pyjvm.system.atomics cimport load_pointer, store_pointer
 from pyjvm.system.containers cimport text_hash, vector_append, vector_release, vector_remove
 from pyjvm.system.memory cimport arena_allocate, fatal
 
+cdef enum:
+    WAYS = 4  # the places among a class's recent fields that a name may have
+
 
 cdef public Wanted wanted_by(const char* name, const char* descriptor) noexcept nogil:
     if descriptor == NULL:
@@ -189,13 +192,19 @@ cdef u32 topmost_offset(Object* obj, const char* name) noexcept nogil:
     cdef Class* cls = class_of(obj)
     cdef Field** recent = <Field**>load_pointer(&linkage_of(cls).recent_fields)
     if recent == NULL:
-        recent = <Field**>arena_allocate(&cls.loader.arena, RECENT_FIELDS * sizeof(Field*))
+        recent = <Field**>arena_allocate(&cls.loader.arena, (RECENT_FIELDS + WAYS) * sizeof(Field*))
         store_pointer(&linkage_of(cls).recent_fields, recent)
     recent += <size_t>name % RECENT_FIELDS
-    cdef Field* field = <Field*>load_pointer(recent)
-    if field == NULL or strcmp(field.name, name):
-        field = topmost_field(cls, name)
-        store_pointer(recent, field)
+    cdef Field* field
+    cdef int way
+    for way in range(WAYS):
+        field = <Field*>load_pointer(recent + way)
+        if field == NULL:
+            break
+        if strcmp(field.name, name) == 0:
+            return field.offset
+    field = topmost_field(cls, name)
+    store_pointer(recent + way, field)
     return field.offset
 
 

@@ -1,7 +1,7 @@
 """Questions about the live VM. Each is asked of what the interpreter has already linked, so
 cached code resolves nothing itself and gets past no access check."""
 
-from libc.string cimport memcpy, strcmp
+from libc.string cimport memchr, memcpy, strcmp
 
 from bytecodes cimport BC_PUTSTATIC, instruction_length
 from operation_table cimport (
@@ -36,6 +36,7 @@ from pyjvm.system.types cimport i8, i16, i32, i64, u8, u16
 
 cdef enum:
     FIRST_STRICT_VERSION = 53  # before it, any method of a class could set its final fields
+    MARK_KNOWN_CONSTANT = 0x8000  # in Field.marks, above those that class files have
     BOOLEAN_TYPE = 4  # as the operand of newarray
     IS_CALLABLE = 0x30000  # in MemberName.flags: a method or a constructor
 
@@ -126,27 +127,37 @@ cdef u64 value_at(const void* place, char type) noexcept nogil:
 
 cdef bint sets_static(const Method* method, const char* name) noexcept nogil:
     cdef const u8* code = file_at(method.owner.file, method.info.code.offset)
-    cdef u32 bci = 0
+    cdef u32 bci = 0 if memchr(code, BC_PUTSTATIC, method.info.code.length) else <u32>-1
     while bci < method.info.code.length:
-        if code[bci] == BC_PUTSTATIC:
+        if code[bci] == BC_PUTSTATIC and strcmp(method.name, "<clinit>"):
             if strcmp(member_name_at(method.owner.file, read_u16(code + bci + 1)), name) == 0:
                 return True
         bci += instruction_length(code, bci)
     return False
 
 
-cdef bint is_constant(const Field* field) noexcept nogil:
+cdef bint stays_as_it_is(const Field* field) noexcept nogil:
+    """Of a static final field, once its class is initialised."""
     cdef Class* owner = field.owner
     cdef int i
-    if owner.state != CLASS_INITIALIZED:
-        return False
     # JLS 17.5.4: System.in, out and err are final, but change.
-    if not field.access & ACC_FINAL or strcmp(owner.name, "java/lang/System") == 0:
+    if strcmp(owner.name, "java/lang/System") == 0:
         return False
+    # Its order of iteration is chosen at random, which would make code a miss in every other run.
+    if strcmp(owner.name, "java/util/ImmutableCollections") == 0:
+        return field.type == c'L'
     for i in range(owner.method_count if owner.file.major < FIRST_STRICT_VERSION else 0):
-        if strcmp(owner.methods[i].name, "<clinit>") and sets_static(&owner.methods[i], field.name):
+        if sets_static(&owner.methods[i], field.name):
             return False
     return True
+
+
+cdef bint is_constant(Field* field) noexcept nogil:
+    if field.owner.state != CLASS_INITIALIZED or not field.access & ACC_FINAL:
+        return False
+    if not field.marks & MARK_KNOWN_CONSTANT and stays_as_it_is(field):
+        field.marks |= MARK_KNOWN_CONSTANT
+    return field.marks & MARK_KNOWN_CONSTANT
 
 
 cdef u32 find_receiver(const Instruction* pc, u64 fingerprint) noexcept nogil:

@@ -10,15 +10,17 @@ from pyjvm.runtime.calls cimport call_method, call_static, construct, dispatch
 from pyjvm.runtime.classes cimport boot_class
 from pyjvm.runtime.members cimport declared_method, get_reference, set_reference
 from pyjvm.runtime.model cimport (
-    HIDDEN_REFERENCE, HIDDEN_WORD, Class, class_of, mirrored_class, store_reference,
+    HIDDEN_REFERENCE, HIDDEN_WORD, VM, Class, class_of, mirrored_class, store_reference,
 )
-from pyjvm.system.atomics cimport fetch_add, release_fence
+from pyjvm.system.atomics cimport fetch_add, load_pointer, release_fence, store_pointer
+from pyjvm.system.memory cimport arena_allocate
 from pyjvm.system.types cimport i32
 
 cdef enum:
     HOT_CALLS = 10_000  # a program's first handle costs as much as some 100,000 calls from here
     MAX_ARGUMENTS = 256
     LONGEST_DESCRIPTOR = 64  # of a valueOf method
+    LETTERS = 26
 
 
 cdef inline bint is_constructor(const Method* method) noexcept nogil:
@@ -63,9 +65,9 @@ cdef public u64 new_lazy_accessor(Thread* thread, Value* arguments, Method* deto
     return 0 if thread.pending else <u64>new_accessor_without_handle(thread, executable)
 
 
-cdef Method* replaced_method(Object* accessor, Object* executable) noexcept nogil:
+cdef Method* replaced_method(Object* accessor, const Method* reflected) noexcept nogil:
     cdef const char* descriptor = (
-        "([Ljava/lang/Object;)Ljava/lang/Object;" if is_constructor(reflected_method(executable))
+        "([Ljava/lang/Object;)Ljava/lang/Object;" if is_constructor(reflected)
         else "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;")
     return declared_method(class_of(accessor), "invokeImpl", descriptor)
 
@@ -77,18 +79,30 @@ cdef u64 invoke_with_handle(Thread* thread, Value* arguments, Object* executable
         return 0
     release_fence()
     set_reference(thread, accessor, "target", get_reference(eager, "target"))
-    return call_method(thread, replaced_method(accessor, executable), arguments).bits
+    cdef Method* replaced = replaced_method(accessor, reflected_method(executable))
+    return call_method(thread, replaced, arguments).bits
+
+
+cdef Method* box_maker(Thread* thread, char type) noexcept nogil:
+    """VM.reflection has the valueOf methods that have been needed, by the letter of their type."""
+    cdef char descriptor[LONGEST_DESCRIPTOR]
+    cdef VM* vm = thread.vm
+    if load_pointer(&vm.reflection) == NULL:
+        store_pointer(
+            &vm.reflection, arena_allocate(&vm.boot_loader.arena, LETTERS * sizeof(Method*)))
+    cdef Method** maker = <Method**>vm.reflection + (type - c'A')
+    cdef Class* box = NULL if load_pointer(maker) else boot_class(thread, box_class_name(type))
+    if box:
+        snprintf(descriptor, sizeof(descriptor), "(%c)L%s;", type, box.name)
+        store_pointer(maker, declared_method(box, "valueOf", descriptor))
+    return maker[0]
 
 
 cdef public Object* canonical_box(Thread* thread, char type, Value value) noexcept nogil:
-    cdef char descriptor[LONGEST_DESCRIPTOR]
     if type == c'L' or type == c'V':
         return value.p if type == c'L' else NULL
-    cdef Class* box = boot_class(thread, box_class_name(type))
-    if box == NULL:
-        return NULL
-    snprintf(descriptor, sizeof(descriptor), "(%c)L%s;", type, box.name)
-    return call_method(thread, declared_method(box, "valueOf", descriptor), &value).p
+    cdef Method* maker = box_maker(thread, type)
+    return NULL if thread.pending else call_method(thread, maker, &value).p
 
 
 cdef Object* invoke_directly(Thread* thread, Method* method, Value* values) noexcept nogil:
@@ -127,5 +141,6 @@ cdef public u64 invoke_without_handle(
     if has_become_hot(accessor) or not fit_arguments(executable, given, &values[1]):
         return invoke_with_handle(thread, arguments, executable)
     values[0] = arguments[1]
-    thread.anchor.native = replaced_method(accessor, executable)  # what stack walks are to see
-    return <u64>invoke_directly(thread, reflected_method(executable), values)
+    cdef Method* method = reflected_method(executable)
+    thread.anchor.native = replaced_method(accessor, method)  # what stack walks are to see
+    return <u64>invoke_directly(thread, method, values)
