@@ -25,6 +25,8 @@ ctypedef public void (*TraceFunction)(Tracer* tracer) noexcept nogil
 # Creates the heap. False if its memory cannot be reserved.
 cdef extern bint collection_start(VM* vm) noexcept nogil
 cdef extern void collect_all(Thread* thread) noexcept nogil
+# The same, when it is the VM that wants classes unloaded.
+cdef extern void collect_classes(Thread* thread) noexcept nogil
 # Keeps an object for the life of the VM. Never collects.
 cdef extern void keep_forever(VM* vm, Object* obj) noexcept nogil
 # `trace` is called in each collection, to visit roots. Whatever a collection keeps stays

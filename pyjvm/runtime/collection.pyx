@@ -32,6 +32,11 @@ cdef enum Kind:
     FULL
     LAST_RESORT  # a full one that clears every soft reference
 
+cdef enum Cause:
+    ALLOCATION
+    REQUEST
+    CLASSES
+
 cdef enum:
     MEGABYTE = 1 << 20
     SOFT_MILLIS_PER_FREE_MEGABYTE = 1000
@@ -173,7 +178,15 @@ cdef inline u64 collection_count(Collector* collector) noexcept nogil:
     return collector.collections[<int>YOUNG] + collector.collections[<int>FULL]
 
 
-cdef void collect(Collector* collector, Kind kind, bint is_asked_for) noexcept nogil:
+cdef const char* cause_name(Cause cause) noexcept nogil:
+    if cause == REQUEST:
+        return "System.gc()"
+    if cause == CLASSES:
+        return "Metadata GC Threshold"
+    return "Allocation Failure"
+
+
+cdef void collect(Collector* collector, Kind kind, Cause cause) noexcept nogil:
     cdef Heap* heap = collector.heap
     cdef u64 before = heap.old_bytes + heap.young_bytes
     cdef i64 start = monotonic_nanos()
@@ -183,14 +196,13 @@ cdef void collect(Collector* collector, Kind kind, bint is_asked_for) noexcept n
     if kind == YOUNG:
         resize_after_young(&collector.sizing, heap, pause, start - collector.resumed_nanos)
     else:
-        resize_after_full(&collector.sizing, heap, is_asked_for)
+        resize_after_full(&collector.sizing, heap, cause == REQUEST)
     collector.resumed_nanos = start + pause
     if flag(collector.tracer.vm, "PrintGC"):
         printf(
             "[%.3fs][info][gc] GC(%lu) Pause %s (%s) %luM->%luM(%luM) %.3fms\n",
             (start + pause - collector.references.start_nanos) / 1e9, collection_count(collector),
-            <const char*>"Young" if kind == YOUNG else <const char*>"Full",
-            <const char*>"System.gc()" if is_asked_for else <const char*>"Allocation Failure",
+            <const char*>"Young" if kind == YOUNG else <const char*>"Full", cause_name(cause),
             before // MEGABYTE, heap.old_bytes // MEGABYTE, heap.committed_bytes // MEGABYTE,
             pause / 1e6)
         fflush(stdout)
@@ -199,13 +211,21 @@ cdef void collect(Collector* collector, Kind kind, bint is_asked_for) noexcept n
     collector.last[kind != YOUNG] = Pause(start, start + pause, before, heap.old_bytes)
 
 
-cdef public void collect_all(Thread* thread) noexcept nogil:
+cdef void collect_fully(Thread* thread, Cause cause) noexcept nogil:
     stop_the_world(thread)
     enter_native(thread)
-    collect(collector_of(thread.vm), FULL, True)
+    collect(collector_of(thread.vm), FULL, cause)
     enter_vm(thread)
     resume_the_world(thread)
     request_scrub(thread)
+
+
+cdef public void collect_all(Thread* thread) noexcept nogil:
+    collect_fully(thread, REQUEST)
+
+
+cdef public void collect_classes(Thread* thread) noexcept nogil:
+    collect_fully(thread, CLASSES)
 
 
 cdef bint make_room(Collector* collector, u64 size, Kind first) noexcept nogil:
@@ -216,7 +236,7 @@ cdef bint make_room(Collector* collector, u64 size, Kind first) noexcept nogil:
     if is_full_collection_due(&collector.sizing, heap, size, full.end_nanos - full.start_nanos):
         first = max(first, FULL)
     for kind in range(first, LAST_RESORT + 1):
-        collect(collector, <Kind>kind, False)
+        collect(collector, <Kind>kind, ALLOCATION)
         if has_room(heap, size):
             return True
     return False

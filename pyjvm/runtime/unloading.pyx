@@ -1,13 +1,22 @@
 """Unloading classes. Holders are roots in young collections, so loaders die only in full ones."""
 
-from pyjvm.runtime.collection cimport add_roots, add_weak_table
+from pyjvm.runtime.collection cimport add_roots, add_weak_table, collect_classes
 from pyjvm.runtime.loading.constraints cimport purge_constraints
 from pyjvm.runtime.loading.state cimport Registry, registry_of, release_loader, state_of
 from pyjvm.runtime.model cimport Loader, Tracer
 from pyjvm.runtime.modules cimport purge_modules
+from pyjvm.system.atomics cimport fetch_add
 from pyjvm.system.containers cimport Vector, vector_append
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release
 from pyjvm.system.types cimport u32
+
+cdef enum:
+    CLASS_OVERHEAD = 4096  # often a class has a loader of its own, and so a page
+    LEAST_GROWTH = 16 << 20
+
+
+cdef u64 unloadable_size(const Class* cls) noexcept nogil:
+    return cls.file.size + CLASS_OVERHEAD if cls.file and cls.loader.holder else 0
 
 
 cdef inline Loader* loader_at(Registry* registry, u32 index) noexcept nogil:
@@ -41,6 +50,7 @@ cdef void release_dead_loaders(Registry* registry) noexcept nogil:
         if state_of(loader).is_unloading:
             for j in range(loader.defined.count):
                 registry.unloaded_count += (<Class*>loader.defined.items[j]).file != NULL
+                registry.unloadable_bytes -= unloadable_size(<Class*>loader.defined.items[j])
             release_loader(loader)
         else:
             registry.loaders.items[kept] = loader
@@ -58,6 +68,8 @@ cdef void unload(Tracer* tracer) noexcept nogil:
         for i in range(registry.loaders.count):
             purge_modules(loader_at(registry, i))
         release_dead_loaders(registry)
+    if tracer.is_full:
+        registry.settled_bytes = registry.unloadable_bytes
     registry.old_loaders = registry.loaders.count
 
 
@@ -68,6 +80,19 @@ cdef public void unloading_start(VM* vm) noexcept nogil:
 
 cdef public void add_unload_hook(VM* vm, UnloadHook hook) noexcept nogil:
     vector_append(&registry_of(vm).unload_hooks, <void*>hook)
+
+
+cdef public void count_class(VM* vm, const Class* cls) noexcept nogil:
+    fetch_add(&registry_of(vm).defined_count, 1)
+    fetch_add(&registry_of(vm).unloadable_bytes, unloadable_size(cls))
+
+
+cdef public void collect_if_classes_pile_up(Thread* thread) noexcept nogil:
+    cdef Registry* registry = registry_of(thread.vm)
+    cdef u64 settled = registry.settled_bytes
+    if registry.unloadable_bytes > settled + max(settled, <u64>LEAST_GROWTH):
+        registry.settled_bytes = registry.unloadable_bytes  # other threads need not as well
+        collect_classes(thread)
 
 
 cdef public bint is_unloading(const Class* cls) noexcept nogil:

@@ -18,9 +18,11 @@ from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.model cimport (
     BARRIER, CLASS_INITIALIZED, UNLINKED, Class, Instruction, Resumed, header_of,
 )
+from pyjvm.runtime.unloading cimport add_unload_hook, is_unloading
 from pyjvm.system.atomics cimport load_acquire, load_pointer, store_pointer, store_release
-from pyjvm.system.containers cimport Vector, vector_append
-from pyjvm.system.executable cimport code_space_append, code_space_next, code_space_unshare
+from pyjvm.system.executable cimport (
+    code_space_append, code_space_next, code_space_owner, code_space_purge, code_space_unshare,
+)
 from pyjvm.system.locks cimport Lock, lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate, arena_allocate
 from pyjvm.system.types cimport u8, u16, u32, u64
@@ -41,7 +43,6 @@ cdef enum:
 cdef struct Stubs:
     Lock lock
     CodeSpace space
-    Vector owners  # for each piece of the space in turn, its start and its Method
 
 # One stitching of a method. Its arrays are indexed like the instructions.
 cdef struct Stitched:
@@ -172,7 +173,15 @@ cdef void write_method(
             put_cold_path(&cold, stitched, &code.instructions[i])
 
 
-cdef Stitched* stitch_method(CodeSpace* space, Code* code) noexcept nogil:
+cdef bint append(VM* vm, Code* code, u64 address, const u8* buffer, size_t size) noexcept nogil:
+    if not code_space_append(stub_space(vm), buffer, size, code.method):
+        return False
+    if stub_space(vm).is_anonymous:
+        name_for_perf(vm, address, size, code.method)
+    return True
+
+
+cdef Stitched* stitch_method(VM* vm, Code* code) noexcept nogil:
     cdef u32 count = source_of(code).count, links = load_acquire(&code.links), i
     cdef Plan* plans = <Plan*>allocate(count * sizeof(Plan))
     cdef size_t size = STUBS[STUB_SLOW].size
@@ -182,28 +191,26 @@ cdef Stitched* stitch_method(CodeSpace* space, Code* code) noexcept nogil:
     cdef Stitched* stitched = NULL
     cdef u8* buffer
     cdef Output output
-    output.address = code_space_next(space, size) if size < MAX_STITCHED_SIZE else 0
+    output.address = code_space_next(stub_space(vm), size) if size < MAX_STITCHED_SIZE else 0
     if output.address:
         output.buffer = buffer = <u8*>allocate(size)
         stitched = new_stitched(code)
         stitched.links = links
         write_method(&output, plans, stitched, code)
-        if not code_space_append(space, buffer, size):
+        if not append(vm, code, stitched.starts[0], buffer, size):
             stitched = NULL
         free(buffer)
     free(plans)
     return stitched
 
 
-cdef bint stitch_fragment(
-    CodeSpace* space, Stitched* stitched, Code* code, u32 index
-) noexcept nogil:
+cdef bint stitch_fragment(VM* vm, Stitched* stitched, Code* code, u32 index) noexcept nogil:
     """It leaves through plain jumps, since its conditional ones may not reach the method."""
     cdef u8 buffer[MAX_FRAGMENT_SIZE]
     cdef Plan plan
     cdef Output output
     make_plan(&plan, &code.instructions[index])
-    cdef u64 start = code_space_next(space, MAX_FRAGMENT_SIZE)
+    cdef u64 start = code_space_next(stub_space(vm), MAX_FRAGMENT_SIZE)
     if not start:
         return False
     output.buffer, output.address = buffer, start
@@ -213,21 +220,11 @@ cdef bint stitch_fragment(
     put_jump(&output, stitched.starts[index + 1])
     put_jump(&output, branch_target(stitched, code, index) or start)
     put_cold_path(&output, stitched, &code.instructions[index])
-    if not code_space_append(space, buffer, output.address - start):
+    if not append(vm, code, start, buffer, output.address - start):
         return False
     store_release(&stitched.entries[index], start)
     store_release(&stitched.ops[index], plan.seen.op)
     return True
-
-
-cdef void note_owner(VM* vm, u64 used, Method* method) noexcept nogil:
-    """Of what the space has gained since it held `used` bytes."""
-    cdef Stubs* stubs = <Stubs*>vm.stubs
-    if stubs.space.used > used:
-        vector_append(&stubs.owners, <void*>(stubs.space.base + used))
-        vector_append(&stubs.owners, method)
-        if stubs.space.is_anonymous:
-            name_for_perf(vm, stubs.space.base + used, stubs.space.used - used, method)
 
 
 cdef Stub stub_for(VM* vm, Code* code, Instruction* pc) noexcept nogil:
@@ -236,12 +233,9 @@ cdef Stub stub_for(VM* vm, Code* code, Instruction* pc) noexcept nogil:
     cdef Stitched* stitched = <Stitched*>load_pointer(&code.stitched)
     cdef u32 index = index_of(code, pc)
     cdef bint is_current = pc.state == UNLINKED or load_acquire(&stitched.ops[index]) == pc.op
-    cdef u64 used
     if not is_current:
         lock_acquire(&stubs.lock)
-        used = stubs.space.used
-        is_current = stitch_fragment(&stubs.space, stitched, code, index)
-        note_owner(vm, used, code.method)
+        is_current = stitch_fragment(vm, stitched, code, index)
         lock_release(&stubs.lock)
     return <Stub>load_acquire(&stitched.entries[index]) if is_current else NULL
 
@@ -277,9 +271,7 @@ cdef public FrameEntry stitch(VM* vm, Code* code) noexcept nogil:
     if code.instructions[0].b >= MAX_STITCHED_FRAME:
         return NULL
     lock_acquire(&stubs.lock)
-    cdef u64 used = stubs.space.used
-    cdef Stitched* stitched = stitch_method(&stubs.space, code)
-    note_owner(vm, used, code.method)
+    cdef Stitched* stitched = stitch_method(vm, code)
     if stitched:
         store_pointer(&code.stitched, stitched)
     lock_release(&stubs.lock)
@@ -296,23 +288,26 @@ cdef public u64 stub_address(const Code* code, u32 index) noexcept nogil:
 
 
 cdef public Method* stitched_method_at(VM* vm, const void* address) noexcept nogil:
-    cdef Stubs* stubs = <Stubs*>vm.stubs
-    cdef u32 end = stubs.owners.count & -2
-    if <u64>address - stubs.space.base >= stubs.space.used:
-        return NULL
-    while end and <u64>stubs.owners.items[end - 2] > <u64>address:
-        end -= 2
-    return <Method*>stubs.owners.items[end - 1] if end else NULL
+    return <Method*>code_space_owner(stub_space(vm), address)
 
 
 cdef public bint is_outdated(Code* code) noexcept nogil:
     return code.stitched != NULL and (<Stitched*>code.stitched).links != code.links
 
 
+cdef bint is_of_unloading_class(void* method) noexcept nogil:
+    return is_unloading((<Method*>method).owner)
+
+
+cdef void purge_stubs(VM* vm) noexcept nogil:
+    code_space_purge(stub_space(vm), is_of_unloading_class)
+
+
 cdef public void stubs_start(VM* vm) noexcept nogil:
     vm.stubs = allocate(sizeof(Stubs))
     stub_space(vm).is_anonymous = flag(vm, "DumpPerfMapAtExit")
     vm.hooks.resume_on_stubs = resume_on_stubs
+    add_unload_hook(vm, purge_stubs)
 
 
 cdef public CodeSpace* stub_space(VM* vm) noexcept nogil:

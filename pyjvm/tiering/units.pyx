@@ -9,7 +9,7 @@ from pyjvm.heap.layout cimport Object, Value, expand
 from pyjvm.interpreter.entries cimport enter_loop
 from pyjvm.runtime.frames cimport pop_anchor, push_anchor
 from pyjvm.runtime.model cimport Anchor, Class, Resumed
-from pyjvm.runtime.unloading cimport is_unloading
+from pyjvm.runtime.unloading cimport each_class, is_unloading
 from pyjvm.system.atomics cimport load_pointer, store_pointer
 from pyjvm.system.containers cimport Vector, vector_append, vector_release
 from pyjvm.system.locks cimport lock_acquire, lock_release
@@ -302,6 +302,16 @@ cdef void forget_receivers(VM* vm, Unit* unit) noexcept nogil:
                 uninstall(vm, unit)
 
 
+cdef void release_histories(Class* cls, void* context) noexcept nogil:
+    cdef History* history
+    cdef int i
+    for i in range(cls.method_count if is_unloading(cls) else 0):
+        history = history_of(&cls.methods[i])
+        if history:
+            release_entry(history)
+            vector_release(&history.failures)
+
+
 cdef public void forget_unloaded_units(VM* vm) noexcept nogil:
     cdef Vector* units = &tiering_of(vm).units
     cdef Unit* unit
@@ -309,11 +319,11 @@ cdef public void forget_unloaded_units(VM* vm) noexcept nogil:
     for i in range(units.count):
         unit = <Unit*>units.items[i]
         if is_unloading(unit.method.owner):
-            release_entry(history_of(unit.method))
-            vector_release(&history_of(unit.method).failures)
+            store_pointer(&unit.compiled.owner, NULL)  # for the class's next incarnation
             free(unit)
         else:
             forget_receivers(vm, unit)
             units.items[kept] = unit
             kept += 1
     units.count = kept
+    each_class(vm, release_histories, NULL)

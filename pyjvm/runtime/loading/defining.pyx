@@ -25,7 +25,7 @@ from pyjvm.runtime.mirrors cimport create_mirror, keep_with
 from pyjvm.runtime.model cimport VM, Class, Loader, Thread
 from pyjvm.runtime.modules cimport boot_module_name, module_of, package_for, package_of
 from pyjvm.runtime.resolution cimport nest_host_of
-from pyjvm.system.atomics cimport fetch_add
+from pyjvm.runtime.unloading cimport collect_if_classes_pile_up, count_class
 from pyjvm.system.locks cimport monotonic_nanos
 from pyjvm.system.memory cimport arena_allocate
 from pyjvm.system.printable cimport make_printable
@@ -170,7 +170,7 @@ cdef void print_loading(VM* vm, Class* cls, const Definition* definition) noexce
 cdef public Class* define_class(
     Thread* thread, Loader* loader, const Definition* definition
 ) noexcept nogil:
-    cdef Registry* registry = registry_of(thread.vm)
+    collect_if_classes_pile_up(thread)
     loader = loader.names
     cdef int flags = parser_flags(thread.vm, is_jdk_code(thread.vm, loader, definition))
     cdef bint trusted = flags & PARSE_TRUSTED
@@ -189,7 +189,7 @@ cdef public Class* define_class(
         return NULL
     list_class(cls)
     package_of(cls).has_classes = True
-    fetch_add(&registry.defined_count, 1)
+    count_class(thread.vm, cls)
     if flag(thread.vm, "PrintClassLoading"):
         print_loading(thread.vm, cls, definition)
     return cls

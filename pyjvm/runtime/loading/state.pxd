@@ -51,6 +51,8 @@ cdef struct Registry:
     i64 start_nanos
     u64 defined_count
     u64 unloaded_count
+    u64 unloadable_bytes  # roughly, what the classes take whose loaders can die
+    u64 settled_bytes  # the same, after the last full collection
 
 cdef struct LoaderState:
     Module* unnamed
