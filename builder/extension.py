@@ -187,6 +187,12 @@ def check(sources: Sequence[Path]) -> None:
         _compile_all(sources)
 
 
+def c_files(sources: Sequence[Path]) -> list[Path]:
+    """The C of these files, for a caller that compiles it in its own way."""
+    with _generated_sources():
+        return [_cythonize(source) if source.suffix == ".pyx" else source for source in sources]
+
+
 def build(package: Path) -> None:
     """Build the extension into the folder `package`."""
     with _generated_sources() as generated:
