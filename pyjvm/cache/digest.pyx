@@ -6,7 +6,7 @@ from pyjvm.system.types cimport u8, u16, u32
 
 cdef extern from "<elf.h>" nogil:
     """
-    extern const Elf64_Ehdr __ehdr_start __attribute__((visibility("hidden")));
+    extern const Elf64_Ehdr __ehdr_start[] __attribute__((visibility("hidden")));
     """
     enum: PT_NOTE
 
@@ -19,7 +19,7 @@ cdef extern from "<elf.h>" nogil:
         u64 p_vaddr
         u64 p_filesz
 
-    const Elf64_Ehdr own_header "__ehdr_start"
+    const Elf64_Ehdr* own_header "__ehdr_start"
 
 cdef extern from * nogil:
     """
@@ -76,7 +76,7 @@ cdef public Digest digest_of(Digest seed, const void* data, size_t size) noexcep
 
 cdef public Digest build_digest() noexcept nogil:
     """Among this library's notes is the build ID, the linker's hash of all the rest."""
-    cdef const char* base = <const char*>&own_header
+    cdef const char* base = <const char*>own_header
     cdef const Elf64_Phdr* segments = <const Elf64_Phdr*>(base + own_header.e_phoff)
     cdef Digest digest = Digest(0, 0)
     cdef int i

@@ -6,6 +6,7 @@ from pyjvm.heap.walking cimport find_object
 from pyjvm.runtime.frames cimport trace_frames
 from pyjvm.runtime.thread_records cimport SAVED_WORDS, NativeCall, ThreadRecord, record_of
 from pyjvm.runtime.threads cimport mounted_on
+from pyjvm.system.poisoning cimport unchecked_word
 from pyjvm.system.types cimport u32, u64
 
 
@@ -26,7 +27,7 @@ cdef void trace_words(Tracer* tracer, const void* start, const void* end) noexce
     cdef const u64* word = <const u64*>start
     cdef u64 bits
     while word < <const u64*>end:
-        bits = word[0]
+        bits = unchecked_word(word)
         word += 1
         if bits:
             tracer.visit(tracer, <void*>bits)

@@ -12,6 +12,7 @@ from posix.unistd cimport _exit
 from pyjvm.system.address_space cimport address_space_limit
 from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
 from pyjvm.system.pages cimport HUGE_PAGE, avoid_huge_pages, populate_pages, prefer_huge_pages
+from pyjvm.system.poisoning cimport RED_ZONE, poison
 from pyjvm.system.types cimport i64
 from pyjvm.system.varargs cimport va_end, va_list, va_start
 
@@ -139,13 +140,14 @@ cdef void add_chunk(Arena* arena, size_t needed) noexcept nogil:
 
 
 cdef public void* arena_allocate(Arena* arena, size_t size) noexcept nogil:
-    size = align_up(max(size, 1), 8)
+    cdef size_t room = align_up(max(size, 1), 8) + RED_ZONE
     lock_acquire(&arena.lock)
-    if size > <size_t>(arena.limit - arena.top):
-        add_chunk(arena, size)
+    if room > <size_t>(arena.limit - arena.top):
+        add_chunk(arena, room)
     cdef char* memory = arena.top
-    arena.top += size
+    arena.top += room
     lock_release(&arena.lock)
+    poison(memory + size, room - size)
     return memory
 
 

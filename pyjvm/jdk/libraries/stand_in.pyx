@@ -18,9 +18,9 @@ from pyjvm.system.types cimport i64, u16, u32, u64
 
 cdef extern from "<elf.h>" nogil:
     """
-    extern const Elf64_Ehdr __ehdr_start __attribute__((visibility("hidden")));
+    extern const Elf64_Ehdr __ehdr_start[] __attribute__((visibility("hidden")));
     """
-    const Elf64_Ehdr own_header "__ehdr_start"
+    const Elf64_Ehdr* own_header "__ehdr_start"
 
     ctypedef struct Elf64_Verdef:
         u16 vd_version, vd_ndx, vd_cnt

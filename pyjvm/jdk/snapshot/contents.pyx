@@ -18,6 +18,7 @@ from pyjvm.runtime.model cimport Class, Code
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.memory cimport Arena, align_up, arena_allocate, getpagesize
 from pyjvm.system.pages cimport discard_pages, prefer_huge_pages
+from pyjvm.system.poisoning cimport unpoison
 from pyjvm.system.types cimport u32, u64
 
 
@@ -97,6 +98,7 @@ cdef void copy_untied(VM* vm, Header* header) noexcept nogil:
     for i in range(header.class_count):
         untie_class(header.classes[i])
         set_handlers(header.classes[i], NULL)
+    unpoison(METADATA_START, header.metadata_size)
     memcpy(FILE_START + header.metadata_offset, METADATA_START, header.metadata_size)
     for i in range(header.class_count):
         tie_class(vm, header.classes[i])

@@ -137,9 +137,11 @@ cdef void list_references(Class* cls, const char* special) noexcept nogil:
         added += is_traced(&cls.fields[i], special)
     if added == 0:
         return
-    shape.reference_offsets = <u32*>memcpy(
-        arena_allocate(&cls.loader.arena, (shape.reference_count + added) * sizeof(u32)),
-        shape.reference_offsets, shape.reference_count * sizeof(u32))
+    cdef const u32* inherited = shape.reference_offsets
+    shape.reference_offsets = <u32*>arena_allocate(
+        &cls.loader.arena, (shape.reference_count + added) * sizeof(u32))
+    if inherited:
+        memcpy(shape.reference_offsets, inherited, shape.reference_count * sizeof(u32))
     if has_hidden:
         shape.reference_offsets[shape.reference_count] = HIDDEN_REFERENCE
         shape.reference_count += 1

@@ -1,0 +1,1 @@
+"""Running the tests under AddressSanitizer and UndefinedBehaviorSanitizer."""
