@@ -13,9 +13,9 @@ TOLERANCE = 1.1
 
 
 def work(soak: Soak, seconds: float, share: float) -> None:
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
-        start = time.process_time()
+    """It goes by processor time, so that a busy machine does not shorten the soak."""
+    end = time.process_time() + seconds * share
+    while (start := time.process_time()) < end:
         soak.run(ROUNDS_AT_ONCE)
         time.sleep((time.process_time() - start) * (1 / share - 1))
 
