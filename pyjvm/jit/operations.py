@@ -184,6 +184,7 @@ SET_PENDING = _define(Op("set_pending", "", "t->pending = {0}", Effect.BARRIER))
 OWNER_MIRROR = _define(Op("owner_mirror", "L", "({0})->owner->shape.mirror", Effect.PURE))
 PUBLISH = _define(Op("publish", "", "release_fence()", Effect.INITIALIZE))
 KEEP = _define(Op("keep", "", "KEEP({0})", Effect.CHECK))
+PREFETCH = _define(Op("prefetch", "", "__builtin_prefetch((void *)((u64){0} + {k}))", Effect.CHECK))
 FRESH_INT = _define(replace(OPS["getfield_I"], name="fresh_int", effect=Effect.READ))
 STACK_ARRAY = _define(
     Op("stack_array", "L", "STACK_ARRAY({result}_memory, LINK[{k}], {0})", Effect.ALLOCATE)

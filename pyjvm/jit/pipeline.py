@@ -14,6 +14,7 @@ from pyjvm.jit.passes.counted_loops import optimize_counted_loops
 from pyjvm.jit.passes.dead_code import remove_dead_code
 from pyjvm.jit.passes.escape import replace_allocations
 from pyjvm.jit.passes.hoisting import hoist_invariants
+from pyjvm.jit.passes.prefetching import prefetch_trees
 from pyjvm.jit.passes.redundancy import remove_redundancy
 from pyjvm.jit.passes.stack_allocation import allocate_on_stack
 from pyjvm.jit.passes.unboxing import remove_boxes
@@ -48,11 +49,12 @@ PASSES: dict[str, Pass] = {
     "extra": run_extra_pass,
     "dead_code": remove_dead_code,
     "stack_allocation": allocate_on_stack,
+    "prefetching": prefetch_trees,
 }
 C1 = ["redundancy", "hoisting", "counted_loops", "extra", "dead_code"]
 C2 = [
     *["casts", "redundancy", "escape", "redundancy", "unboxing", "hoisting", "carrying"],
-    *["counted_loops", "redundancy", "extra", "dead_code", "stack_allocation"],
+    *["counted_loops", "redundancy", "extra", "dead_code", "stack_allocation", "prefetching"],
 ]
 SWITCHES = {
     "DoEscapeAnalysis": ["escape", "unboxing", "stack_allocation"],

@@ -94,6 +94,7 @@ class _Attempt:
         self.edits: dict[Node, tuple[list[Node], State | None]] = {}
         self.dissolved: set[Node] = set()  # phis that carry virtual objects
         self.unfinished: dict[Node, Node] = {}
+        self.parents: set[Node] = set()  # virtual while a recursive call gave an object
         self.at_headers: dict[Block, _Objects] = {}
         self.states: dict[State, State] = {}  # translated since the objects last changed
 
@@ -137,6 +138,9 @@ class _Attempt:
         # A failure there would have to run handlers, with objects that cannot be had.
         if entry.locks or (site or block.nodes[-1].site).is_covered:
             self.lessons.pinned.add(value)
+        # Made late, each node of a tree would lie behind its children, against the order of walks.
+        if value in self.parents and any(storage == "L" for storage, _ in entry.fields):
+            self.lessons.pinned.add(value)
         self.states = {}
         made = objects[value] = replace(value, state=None)
         self.made[value].append(made)
@@ -167,6 +171,8 @@ class _Attempt:
             return
         inputs = [self._real(block, value, node.site) for value in inputs]
         self.edits[node] = inputs, node.state and self._describe(objects, node.state)
+        if node.op is ops.RECURSE and node.type == "L":
+            self.parents.update(a for a, entry in objects.items() if isinstance(entry, _Virtual))
         if node.op.effect is not Effect.TERMINATOR:
             self.nodes[block].append(node)
 

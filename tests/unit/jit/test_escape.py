@@ -262,3 +262,38 @@ def test_a_phi_stays_if_each_object_refers_to_the_last():
           return v1
         """,
     )
+
+
+def test_a_node_of_a_tree_is_made_before_its_children():
+    assert_unchanged(
+        "escape",
+        """
+        b0:
+          v0:I = parameter
+          v1:L = new[1]
+          v2:L = recurse v0
+          putfield_L[8] v1 v2
+          return v1
+        """,
+    )
+
+
+def test_a_holder_of_a_recursive_result_goes_if_it_does_not_escape():
+    assert_becomes(
+        "escape",
+        """
+        b0:
+          v0:I = parameter
+          v1:L = new[1]
+          v2:L = recurse v0
+          putfield_L[8] v1 v2
+          v3:L = getfield_L[8] v1
+          return v3
+        """,
+        """
+        b0:
+          v0:I = parameter
+          v1:L = recurse v0
+          return v1
+        """,
+    )
