@@ -9,6 +9,10 @@ cdef struct Sizing:
     u64 old_limit  # the old bytes past which a full collection is due
     u64 early_old_limit  # the same, once there have been several young collections
     u64 young_collections  # since the last full one
+    i64 young_nanos  # what the last young one took; it fades with each full one
+    u64 needed_bytes  # the most that has lately been in use
+    i64 needed_at
+    bint is_settled  # the program has allocated enough to count as long-running
 
 cdef extern void resize_after_young(
     Sizing* sizing, Heap* heap, i64 pause_nanos, i64 running_nanos

@@ -1,6 +1,7 @@
 """The heap's sizes. Only objects count against the maximum, never the gaps between them."""
 
-from pyjvm.heap.space cimport discard_free_blocks
+from pyjvm.heap.space cimport discard_free_blocks, merge_small_pages
+from pyjvm.system.locks cimport monotonic_nanos
 
 cdef enum:
     SMALLEST_NURSERY = 8 << 20  # stays in the last-level cache
@@ -16,7 +17,11 @@ cdef enum:
     FIRST_EARLY_OLD_LIMIT = 6 << 20
     TOLERATED_GAPS = 4 << 20  # filling small holes slows both allocation and collection
     ZEROED_PER_NANO = 16  # bytes
+    FAULTED_PER_NANO = 4
     SPARE_PERCENT = 2
+    FADING = 8  # the part of a remembered figure that may go at a full collection
+    NEEDED_NANOS = 1000000000  # how long free memory is kept after it was last needed
+    SETTLED_AFTER = 1 << 30  # bytes allocated
 
 
 cdef u64 room_left(Heap* heap) noexcept nogil:
@@ -31,10 +36,28 @@ cdef void set_limits(Sizing* sizing, Heap* heap) noexcept nogil:
     heap.used_goal = heap.old_bytes + heap.old_bytes // 2 + sizing.nursery + TOLERATED_GAPS
 
 
+cdef void settle_if_due(Sizing* sizing, Heap* heap) noexcept nogil:
+    """The stalls that a short program avoids by taking small pages are worth it to a long one."""
+    if sizing.allocated >= SETTLED_AFTER and not sizing.is_settled:
+        sizing.is_settled = True
+        merge_small_pages(heap)
+
+
+cdef u64 lately_needed(Sizing* sizing, Heap* heap) noexcept nogil:
+    cdef i64 now = monotonic_nanos()
+    cdef u64 nearly = sizing.needed_bytes - sizing.needed_bytes // FADING
+    if heap.peak_used_bytes >= nearly or now - sizing.needed_at > NEEDED_NANOS:
+        sizing.needed_bytes = heap.peak_used_bytes
+        sizing.needed_at = now
+    return sizing.needed_bytes
+
+
 cdef public void resize_after_young(
     Sizing* sizing, Heap* heap, i64 pause_nanos, i64 running_nanos
 ) noexcept nogil:
     sizing.young_collections += 1
+    sizing.young_nanos = pause_nanos
+    settle_if_due(sizing, heap)
     if pause_nanos * 100 > running_nanos * GROW_PERCENT:
         sizing.nursery *= 2
     elif pause_nanos * 1000 < running_nanos * SHRINK_PERMILLE:
@@ -48,10 +71,13 @@ cdef public void resize_after_full(Sizing* sizing, Heap* heap, bint is_asked_for
     sizing.old_limit = heap.old_bytes + growth
     sizing.early_old_limit = max(heap.old_bytes + heap.old_bytes // 2, FIRST_EARLY_OLD_LIMIT)
     sizing.young_collections = 0
+    sizing.young_nanos -= sizing.young_nanos // FADING
     set_limits(sizing, heap)
     cdef u64 spare = growth + heap.young_limit
-    if not is_asked_for:  # what has just been needed may be again, and is dear to get back
-        spare = max(spare, heap.peak_used_bytes - heap.used_bytes)
+    if is_asked_for:
+        sizing.needed_bytes = 0
+    else:  # what has just been needed may be again, and is dear to get back
+        spare = max(spare, lately_needed(sizing, heap) - heap.used_bytes)
     discard_free_blocks(heap, min(spare, room_left(heap)))
     heap.peak_used_bytes = heap.used_bytes
 
@@ -59,8 +85,12 @@ cdef public void resize_after_full(Sizing* sizing, Heap* heap, bint is_asked_for
 cdef public bint is_full_collection_due(
     const Sizing* sizing, Heap* heap, u64 size, i64 full_nanos
 ) noexcept nogil:
-    if size >= max(<u64>full_nanos * ZEROED_PER_NANO, SMALLEST_NURSERY):
+    cdef bint is_fresh = heap.used_bytes + size > heap.committed_bytes
+    cdef u64 bytes_per_nano = FAULTED_PER_NANO if is_fresh else ZEROED_PER_NANO
+    if size >= max(<u64>full_nanos * bytes_per_nano, SMALLEST_NURSERY):
         return True  # it costs less than the object, and may free the last such
+    if 0 < full_nanos <= sizing.young_nanos:
+        return True  # dead old objects keep young ones alive, or many old ones are written to
     if sizing.young_collections >= YOUNG_BEFORE_EARLY_FULL:
         return heap.old_bytes > min(sizing.old_limit, sizing.early_old_limit)
     return heap.old_bytes > sizing.old_limit

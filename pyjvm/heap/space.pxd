@@ -81,6 +81,8 @@ cdef extern char* take_free_blocks(Heap* heap, size_t count) noexcept nogil
 cdef extern char* take_recyclable_block(Heap* heap) noexcept nogil
 # Gives the system back the memory of all but `spare` bytes of free blocks.
 cdef extern void discard_free_blocks(Heap* heap, u64 spare) noexcept nogil
+# Turns the small pages of what is wholly in memory into huge ones.
+cdef extern void merge_small_pages(Heap* heap) noexcept nogil
 
 
 cdef inline Block* block_at(Heap* heap, const void* address) noexcept nogil:

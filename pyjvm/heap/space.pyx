@@ -1,6 +1,7 @@
 """Chunks of address space, and finding blocks in them."""
 
 from libc.stdlib cimport free
+from posix.mman cimport madvise
 
 from pyjvm.system.address_space cimport address_space_limit, can_spare_address_space
 from pyjvm.system.containers cimport vector_append, vector_remove
@@ -11,6 +12,7 @@ from pyjvm.system.pages cimport HUGE_PAGE, discard_pages, prefer_huge_pages, res
 
 cdef enum:
     SMALLEST_CHUNK = 64 << 20
+    COLLAPSE = 25  # advice that Linux has had since 6.1, and not every libc names
     ROOM_TO_START = 256 << 20  # for a chunk and the JDK's image, whose reader checks for no failure
 
 
@@ -173,3 +175,16 @@ cdef public void discard_free_blocks(Heap* heap, u64 spare) noexcept nogil:
                 set_untouched(heap, page, page + HUGE_PAGE, BLOCK_FREE)
                 if heap.committed_bytes != committed:
                     discard_pages(page, HUGE_PAGE)
+
+
+cdef public void merge_small_pages(Heap* heap) noexcept nogil:
+    cdef Chunk* chunk
+    cdef char* page
+    cdef u32 i
+    for i in range(heap.chunks.count):
+        chunk = chunk_at(heap, i)
+        page = chunk.start
+        while page < chunk.end:
+            if not block_at(heap, page + HUGE_PAGE - 1).is_zeroed:
+                madvise(page, HUGE_PAGE, COLLAPSE)
+            page += HUGE_PAGE
