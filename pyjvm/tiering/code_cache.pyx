@@ -36,6 +36,10 @@ cdef public bint admit_module(VM* vm, size_t size) noexcept nogil:
     return True
 
 
+cdef public void dismiss_module(VM* vm, size_t size) noexcept nogil:
+    stub_space(vm).limit += size
+
+
 cdef public void note_failed_stitching(VM* vm) noexcept nogil:
     if stub_space(vm).is_at_limit:
         note_full(vm)

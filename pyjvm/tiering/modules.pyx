@@ -1,4 +1,4 @@
-"""Loads modules. They stay until the VM ends, and each unit has a single owner in the process."""
+"""Loads modules. Each unit has a single owner in the process; a second one gets a copy."""
 
 from libc.stdio cimport EOF, FILE, fclose, fgetc, fopen, snprintf
 from libc.stdlib cimport free, qsort
@@ -21,7 +21,7 @@ from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.processor cimport ARCHITECTURE, PROCESSOR_LEVELS, processor_level
 from pyjvm.system.types cimport i32, u32, u64
-from pyjvm.tiering.code_cache cimport admit_module
+from pyjvm.tiering.code_cache cimport admit_module, dismiss_module
 from pyjvm.tiering.linkage cimport ModuleTable, SiteMarker
 from pyjvm.tiering.probes cimport class_fingerprint
 from pyjvm.tiering.requests cimport write_options
@@ -43,6 +43,8 @@ cdef struct Module:
     ModuleUnit* units
     u64* sites  # sorted: the distance from `start`, above the site's number
     u32 site_count
+    u32 claimed_units  # none from this one on has ever been ours
+    size_t copy_size  # 0 if it is the cache's own file, which stays until the VM ends
 
 # A return address that a stack walk has met. It never changes, so reading it takes no lock.
 cdef struct WalkedSite:
@@ -165,10 +167,15 @@ cdef Module* load_module(VM* vm, u64 key, bint as_copy) noexcept nogil:
         library = open_copy(path, file.start, size) if as_copy else dlopen(path, RTLD_NOW)
     unmap_file(file)
     cdef void* table = dlsym(library, "pyjvm_module") if library else NULL
-    return add_module(tiering_of(vm), key, library, <ModuleTable*>table) if table else NULL
+    if table == NULL:
+        return NULL
+    cdef Module* module = add_module(tiering_of(vm), key, library, <ModuleTable*>table)
+    module.copy_size = size if as_copy else 0
+    return module
 
 
 cdef inline bint claim(Module* module, u32 index, Unit* owner) noexcept nogil:
+    module.claimed_units = max(module.claimed_units, index + 1)
     return compare_and_set_pointer(&module.units[index].owner, NULL, owner)
 
 
@@ -255,6 +262,43 @@ cdef public int find_compiled_frame(
     method[0] = <Method*>compiled.links[words[1 + 2 * depth]]
     bci[0] = words[2 + 2 * depth]
     return 1
+
+
+cdef bint is_idle_copy(const Module* module) noexcept nogil:
+    cdef u32 i
+    for i in range(module.claimed_units):
+        if module.units[i].owner:
+            return False
+    return module.copy_size != 0
+
+
+cdef void forget_walked_sites(Tiering* tiering) noexcept nogil:
+    cdef WalkedSite* walked
+    cdef u32 i
+    for i in range(WALKED_SITE_LISTS):
+        while tiering.walked_sites[i]:
+            walked = <WalkedSite*>tiering.walked_sites[i]
+            tiering.walked_sites[i] = walked.next
+            free(walked)
+
+
+cdef public void close_idle_copies(VM* vm) noexcept nogil:
+    cdef Vector* modules = &tiering_of(vm).modules
+    cdef Module* module
+    cdef u32 kept = 0, i
+    for i in range(modules.count):
+        module = <Module*>modules.items[i]
+        if is_idle_copy(module):
+            dismiss_module(vm, module.copy_size)
+            dlclose(module.library)
+            free(module.sites)
+            free(module)
+        else:
+            modules.items[kept] = module
+            kept += 1
+    if kept < modules.count:
+        forget_walked_sites(tiering_of(vm))
+    modules.count = kept
 
 
 cdef public void unload_modules(VM* vm) noexcept nogil:

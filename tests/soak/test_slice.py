@@ -8,6 +8,7 @@ from tests.support.guests import run_alone
 ROUNDS = 300
 LINGERING_ROUNDS = 25  # the scan of stacks is conservative
 CLASSES_PER_ROUND = 20
+ONLY_SPIN = ("-Xbatch", "-XX:CompileThreshold=1000", "-XX:CompileOnly=Plugin::spin")
 PILE = """
     public class Pile extends ClassLoader {
         public static void main(String[] arguments) throws Exception {
@@ -36,7 +37,7 @@ def test_the_stubs_of_unloaded_classes_are_given_back(pyjvm):
 
 
 def compile_and_unload():
-    soak = Soak("-Xbatch", "-XX:CompileThreshold=1000", "-XX:CompileOnly=Plugin::spin")
+    soak = Soak(*ONLY_SPIN)
     deoptimizations = 0
     for _ in range(4 * LINGERING_ROUNDS):
         soak.run(1)
@@ -48,6 +49,19 @@ def compile_and_unload():
 
 def test_the_modules_of_unloaded_classes_serve_again(pyjvm):
     run_alone(pyjvm, compile_and_unload).checked()
+
+
+def load_many_at_once():
+    soak = Soak(*ONLY_SPIN)
+    soak.run(4 * LINGERING_ROUNDS)
+    assert soak.usage().modules > 2 * LINGERING_ROUNDS
+    soak.run(1)
+    assert soak.usage().modules < 2 * LINGERING_ROUNDS
+    soak.run(LINGERING_ROUNDS)
+
+
+def test_copies_of_modules_that_nothing_needs_are_closed(pyjvm):
+    run_alone(pyjvm, load_many_at_once).checked()
 
 
 def test_classes_are_collected_though_the_heap_has_room(pyjvm, javac):
