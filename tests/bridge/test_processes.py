@@ -1,11 +1,9 @@
 """Forked children, process pools and clusters."""
 
 import multiprocessing
-import os
 import sys
 import threading
 import time
-import traceback
 import zipfile
 from pathlib import Path
 
@@ -13,25 +11,17 @@ import pytest
 
 from pyjvm import JVM
 from tests.support.folders import ROOT
-from tests.support.guests import count_open, guest_classes, run_alone, wait_until
+from tests.support.guests import (
+    count_open,
+    finish_children,
+    guest_classes,
+    run_alone,
+    start_child,
+    wait_until,
+)
 from tests.support.vms import Command
 
 SERVICES_RESULT = 7 + sum(range(100))
-
-
-def start_child(work):
-    if pid := os.fork():
-        return pid
-    try:
-        work()
-    except BaseException:
-        traceback.print_exc()
-        os._exit(1)
-    os._exit(0)
-
-
-def finish_children(*pids):
-    assert [os.waitpid(pid, 0)[1] for pid in pids] == [0] * len(pids)
 
 
 def fork_a_pool(classes):

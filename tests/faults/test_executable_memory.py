@@ -1,22 +1,18 @@
 """Where the system refuses executable memory, programs run on the tiers that are left."""
 
 import ctypes
-import functools
 import re
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from pyjvm import JVM
+from tests.faults import HERE, SUM, WORK
 from tests.support.caches import answer
 from tests.support.guests import run_alone
-from tests.support.javac import Compilation
 
-HERE = Path(__file__).parent
-SUM = functools.reduce(lambda total, i: (total * 31 + i % 7) % 1_000_003, range(100_000), 0)
 COMPILING = ["-Xbatch", "-XX:CompileThreshold=1000", "-XX:CompileOnly=Work::*"]
 WRAPPER = """
 import ctypes, os, sys
@@ -34,7 +30,7 @@ def refusals(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def classes():
-    return Compilation((HERE / "Work.java",)).classes()
+    return WORK.classes()
 
 
 @pytest.fixture

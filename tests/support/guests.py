@@ -4,6 +4,7 @@ import inspect
 import os
 import sys
 import time
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 
@@ -25,6 +26,21 @@ def run_alone(
     """Call a function of a test module in a new Python, with the command's cache."""
     words = (sys.executable, "-c", RUNNER, inspect.getfile(scenario), scenario.__name__)
     return Command(words, {**command.variables, **variables})(*arguments, cwd=ROOT)
+
+
+def start_child(work: Callable[[], object]) -> int:
+    if pid := os.fork():
+        return pid
+    try:
+        work()
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    os._exit(0)
+
+
+def finish_children(*pids: int) -> None:
+    assert [os.waitpid(pid, 0)[1] for pid in pids] == [0] * len(pids)
 
 
 def count_open(kind: str) -> int:
