@@ -25,6 +25,7 @@ DEFINE_RAW(i64) DEFINE_RAW(float) DEFINE_RAW(double)
 #define RAW(type, base, offset) (*(raw_##type *)((u64)(base) + (offset)))
 
 #include "routines.h"
+#include "unaligned.h"
 
 #define LOAD_VOLATILE(place) \
     ({ __typeof__(place) v_; __atomic_load(&(place), &v_, __ATOMIC_SEQ_CST); v_; })

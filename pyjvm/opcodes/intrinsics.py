@@ -76,16 +76,17 @@ def _unsafe() -> Iterator[Intrinsic]:
     card = "mark_card(&t->mutator, (char *)b + c)"
     for name, (code, memory) in (primitives | {"Reference": (OBJECT, "u32")}).items():
         place, is_reference = f"RAW({memory}, b, c)", code == OBJECT
+        plain = f"LOOSE({memory}, b, c)"  # only atomic accesses must be aligned
         load = {OBJECT: "DECODE({})", "Z": "{} != 0"}.get(code, "{}")
         stored, after = ("compress(d)", f", {card}") if is_reference else ("d", "")
         getter, setter = f"({OBJECT}J){code}", f"({OBJECT}J{code})V"
-        yield row(f"get{name}{getter}", load.format(place))
-        yield row(f"put{name}{setter}", f"{place} = {stored}{after}")
+        yield row(f"get{name}{getter}", load.format(plain))
+        yield row(f"put{name}{setter}", f"{plain} = {stored}{after}")
         yield row(f"get{name}Volatile{getter}", load.format(f"LOAD_VOLATILE({place})"))
         yield row(f"put{name}Volatile{setter}", f"STORE_VOLATILE({place}, {stored}){after}")
         if name in ("Char", "Short", "Int", "Long"):
-            yield row(f"get{name}Unaligned{getter}", place)
-            yield row(f"put{name}Unaligned{setter}", f"{place} = d")
+            yield row(f"get{name}Unaligned{getter}", plain)
+            yield row(f"put{name}Unaligned{setter}", f"{plain} = d")
         if name in ("Int", "Long", "Reference"):
             yield row(f"get{name}Acquire{getter}", load.format(f"load_acquire(&{place})"))
             yield row(f"put{name}Release{setter}", f"store_release(&{place}, {stored}){after}")

@@ -9,6 +9,7 @@ from libc.stdlib cimport free, malloc
 from pyjvm.routines.scalars cimport rotate_long, u128
 from pyjvm.routines.vectors cimport LANES, load, store
 from pyjvm.system.types cimport i32, i64, u32, u64
+from pyjvm.system.unaligned cimport loose_u64
 
 cdef extern from "pyjvm/routines/columns.h" nogil:
     ctypedef struct Column:
@@ -24,7 +25,7 @@ cdef inline i64 read_limbs(const u32* words, i64 count, u64* limbs) noexcept nog
     """Returns their number."""
     cdef i64 i
     for i in range(count // 2):
-        limbs[i] = rotate_long((<const u64*>(words + count))[-1 - i], 32)
+        limbs[i] = rotate_long((<const loose_u64*>(words + count))[-1 - i], 32)
     if count % 2:
         limbs[count // 2] = words[0]
     return (count + 1) // 2
@@ -33,7 +34,7 @@ cdef inline i64 read_limbs(const u32* words, i64 count, u64* limbs) noexcept nog
 cdef inline void write_words(const u64* limbs, u32* words, i64 count) noexcept nogil:
     cdef i64 i
     for i in range(count // 2):
-        (<u64*>(words + count))[-1 - i] = rotate_long(limbs[i], 32)
+        (<loose_u64*>(words + count))[-1 - i] = rotate_long(limbs[i], 32)
     if count % 2:
         words[0] = limbs[count // 2]
 

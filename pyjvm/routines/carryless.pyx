@@ -10,6 +10,7 @@ from pyjvm.routines.blocks cimport (
 from pyjvm.routines.scalars cimport unroll_next_loop
 from pyjvm.routines.vectors cimport VECTOR_SIZE, Vector, each_long, load, load_first, store
 from pyjvm.system.types cimport i32, i64, u8, u32, u64
+from pyjvm.system.unaligned cimport loose_u64
 
 cdef enum:
     BATCH = 4  # vectors
@@ -93,7 +94,7 @@ cdef inline u32 crc_by_tables(int kind, u32 crc, const u8* data, i64 size) noexc
     cdef u64 word
     cdef i64 i, at = 0
     while size - at >= SLICES:
-        word, crc = (<const u64*>(data + at))[0] ^ crc, 0
+        word, crc = (<const loose_u64*>(data + at))[0] ^ crc, 0
         unroll_next_loop()
         for i in range(SLICES):
             crc ^= tables[(SLICES - 1 - i) * 256 + <u8>(word >> 8 * i)]

@@ -4,6 +4,7 @@
 from pyjvm.routines.scalars cimport i128, u128, unroll_next_loop
 from pyjvm.routines.vectors cimport LANES, VECTOR_SIZE, Vector, each_word, interleave, load, store
 from pyjvm.system.types cimport i32, i64, u32, u64
+from pyjvm.system.unaligned cimport loose_u64
 
 cdef enum:
     STATE_WORDS = 16
@@ -99,11 +100,12 @@ cdef inline Accumulator times_key(Accumulator a, u64 key0, u64 key1) noexcept no
 cdef public void poly1305_blocks(
     const u64* data, i32 blocks, i64* limbs, const i64* key_limbs
 ) noexcept nogil:
+    cdef const loose_u64* words = <const loose_u64*>data
     cdef Accumulator total = from_limbs(limbs, LIMB_MASK)
     cdef u128 key = from_limbs(key_limbs, 0).low, block
     cdef i64 i
     for i in range(blocks):
-        block = <u128>data[2 * i + 1] << 64 | data[2 * i]
+        block = <u128>words[2 * i + 1] << 64 | words[2 * i]
         total.low += block
         total.high += 1 + (total.low < block)
         total = times_key(total, key, key >> 64)

@@ -12,10 +12,12 @@ from pyjvm.routines.scalars cimport (
 )
 from pyjvm.runtime.model cimport Thread
 from pyjvm.system.types cimport u32, u64
+from pyjvm.system.unaligned cimport loose_u32, loose_u64
 
 
-cdef public void md5_block(Thread* thread, Object* digest, const u32* block) noexcept nogil:
+cdef public void md5_block(Thread* thread, Object* digest, const u32* data) noexcept nogil:
     """RFC 1321, 3.4. Each function is written so that as little as may be waits for `b`."""
+    cdef const loose_u32* block = <const loose_u32*>data
     cdef u32* state = <u32*>elements_in(thread, digest, MD5_STATE, "state")
     cdef u32 a = state[0], b = state[1], c = state[2], d = state[3], mixed
     cdef int i
@@ -44,8 +46,9 @@ cdef inline u64 next_word(const u64* recent, int i) noexcept nogil:
             + recent[(i + 9) % 16] + (two_rotations(late, 19, 61) ^ late >> 6))
 
 
-cdef public void sha512_block(Thread* thread, Object* digest, const u64* block) noexcept nogil:
+cdef public void sha512_block(Thread* thread, Object* digest, const u64* data) noexcept nogil:
     """FIPS 180-4, 6.4.2."""
+    cdef const loose_u64* block = <const loose_u64*>data
     cdef u64* state = <u64*>elements_in(thread, digest, SHA512_STATE, "state")
     cdef u64 a = state[0], b = state[1], c = state[2], d = state[3]
     cdef u64 e = state[4], f = state[5], g = state[6], h = state[7], first, second

@@ -127,7 +127,8 @@ cdef void set_backtrace(
 cdef void store_frames(
     Thread* thread, Object* throwable, Object* backtrace, const Vector* frames
 ) noexcept nogil:
-    memcpy(frames_in(backtrace), frames.items, frames.count * sizeof(u64))
+    if frames.count:
+        memcpy(frames_in(backtrace), frames.items, frames.count * sizeof(u64))
     if shape_of(backtrace).kind == SHAPE_REFERENCE_ARRAY:
         list_holders(thread, frames, backtrace)
     set_backtrace(thread, throwable, backtrace, frames.count)

@@ -7,6 +7,7 @@ from pyjvm.heap.layout cimport Object, field_address
 from pyjvm.runtime.exceptions cimport throw_new
 from pyjvm.runtime.model cimport Thread
 from pyjvm.system.types cimport i8, i64, u16, u32, u64
+from pyjvm.system.unaligned cimport loose_u16, loose_u32, loose_u64
 
 cdef extern from "<byteswap.h>" nogil:
     u16 bswap_16(u16 value)
@@ -18,13 +19,13 @@ cdef void swap_elements(char* data, i64 size, i64 element_size) noexcept nogil:
     cdef i64 i
     if element_size == sizeof(u16):
         for i in range(size // element_size):
-            (<u16*>data)[i] = bswap_16((<u16*>data)[i])
+            (<loose_u16*>data)[i] = bswap_16((<loose_u16*>data)[i])
     elif element_size == sizeof(u32):
         for i in range(size // element_size):
-            (<u32*>data)[i] = bswap_32((<u32*>data)[i])
+            (<loose_u32*>data)[i] = bswap_32((<loose_u32*>data)[i])
     else:
         for i in range(size // element_size):
-            (<u64*>data)[i] = bswap_64((<u64*>data)[i])
+            (<loose_u64*>data)[i] = bswap_64((<loose_u64*>data)[i])
 
 
 cdef void refuse_writeback(Thread* thread) noexcept nogil:
