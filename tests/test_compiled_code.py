@@ -179,3 +179,34 @@ def test_the_log_names_an_option_that_stops_the_compiler(cold_pyjvm, hotspot, ho
     result = cold_pyjvm(*BATCH, option, *hot)
     assert f"not compiled: {option.partition('=')[0]}" in result.stdout
     assert answer(result) == answer(hotspot(*hot))
+
+
+CONVERSIONS = """
+import java.lang.invoke.*;
+import java.util.*;
+
+public class Main {
+    public static void main(String[] args) throws Throwable {
+        Class<?>[] types = {
+            String.class, List.class, Map.class, Set.class, Thread.class, Number.class, Enum.class
+        };
+        MethodHandle typed = MethodHandles.empty(MethodType.methodType(void.class, types));
+        MethodHandle generic = typed.asType(typed.type().generic());
+        Object[] arguments = new Object[types.length];
+        Arrays.fill(arguments, new Object());
+        for (int i = types.length - 1; i >= 0; i--) {
+            try {
+                generic.invokeWithArguments(arguments);
+            } catch (ClassCastException wrong) {
+                System.out.println(wrong.getMessage().endsWith(types[i].getName()));
+            }
+            arguments[i] = null;
+        }
+    }
+}
+"""
+
+
+def test_a_handle_converts_in_an_order_that_cached_code_can_rely_on(pyjvm, javac):
+    result = pyjvm("-cp", javac({"Main": CONVERSIONS}), "Main").checked()
+    assert result.stdout.split() == ["true"] * 7

@@ -13,6 +13,7 @@ from pyjvm.jdk.loaders.direct cimport define_resource
 from pyjvm.jdk.reflection.accessors cimport invoke_without_handle, new_lazy_accessor
 from pyjvm.jdk.reflection.field_accessors cimport access_without_handle, new_lazy_field_accessor
 from pyjvm.runtime.classes cimport boot_class
+from pyjvm.runtime.members cimport declared_method
 from pyjvm.runtime.model cimport NativeBody
 from pyjvm.runtime.sites.writer cimport (
     ClassWriter, add_method, bind_branch, emit_branch, emit_call, emit_load, emit_member,
@@ -113,10 +114,24 @@ cdef NativeBody body_for(const Class* user, const Method* callee) noexcept nogil
     return NULL
 
 
+cdef inline bint orders_conversions(const Class* user, const Method* callee) noexcept nogil:
+    """MethodHandle.asType applies them in the order of this map, whose keys hash by identity.
+    Each order gives other lambda forms, which the code of earlier runs would not fit.
+    """
+    return is_call(user, callee, "java/lang/invoke/MethodHandleImpl", "newHashMap")
+
+
+cdef Method* ordered_map_factory(Thread* thread) noexcept nogil:
+    cdef Class* cls = boot_class(thread, "java/util/LinkedHashMap")
+    return declared_method(cls, "newLinkedHashMap", NULL) if cls else NULL
+
+
 cdef public bint has_detour(const Class* user, const Method* callee) noexcept nogil:
-    return body_for(user, callee) != NULL
+    return body_for(user, callee) != NULL or orders_conversions(user, callee)
 
 
 cdef public Method* detour_for(Thread* thread, Class* user, Method* callee) noexcept nogil:
+    if orders_conversions(user, callee):
+        return ordered_map_factory(thread)
     cdef NativeBody body = body_for(user, callee)
     return new_detour(thread, user, callee, body) if body else callee
