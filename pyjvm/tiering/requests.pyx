@@ -4,7 +4,7 @@ Of a program's data, only small numbers and the shape of its constants get into 
 """
 
 from libc.stdlib cimport free
-from libc.string cimport memset, strcmp, strncmp
+from libc.string cimport memset, strcmp, strlen, strncmp
 
 from bytecodes cimport BC_INVOKEVIRTUAL
 from operation_table cimport (
@@ -184,14 +184,21 @@ cdef void add_method(Snapshot* snapshot, u64 symbol, bint is_called_often) noexc
             snapshot.steps += count
 
 
+cdef inline bint is_boot_class_in(const Class* cls, const char* package) noexcept nogil:
+    return cls.loader.object == NULL and strncmp(cls.name, package, strlen(package)) == 0
+
+
 cdef bint is_trusted(const Field* field) noexcept nogil:
     """Whether not even reflection changes it, once it is set."""
     cdef Class* owner = field.owner
     if field.marks & MARK_STABLE:
         return True
-    if strncmp(owner.name, "java/lang/invoke/", sizeof("java/lang/invoke/") - 1) == 0:
+    if is_boot_class_in(owner, "java/lang/invoke/"):
         return field.access & ACC_FINAL and strcmp(owner.name, "java/lang/invoke/CallSite") != 0
-    return field.access & ACC_FINAL and (owner.is_hidden or owner.file.is_record)
+    return field.access & ACC_FINAL and (
+        owner.is_hidden or owner.file.is_record or is_boot_class_in(owner, "jdk/internal/reflect/")
+        or is_boot_class_in(owner, "jdk/internal/foreign/layout/")
+    )
 
 
 cdef void add_reference(
