@@ -29,7 +29,8 @@ def _math() -> Iterator[Intrinsic]:
         # Equal numbers differ only if they are zeros, whose sign bits then decide.
         for name, sign in (("min", "|"), ("max", "&")):
             tie = f"from_bits_{code}(to_bits_{code}(a) {sign} to_bits_{code}(b))"
-            value = f"UNLIKELY(a != a) ? a : UNLIKELY(a == b) ? {tie} : pick_{name}_{code}(a, b)"
+            usual, rare = f"pick_{name}_{code}(a, b)", f"a != a ? a : b != b ? b : {tie}"
+            value = f"LIKELY(__builtin_islessgreater(a, b)) ? {usual} : {rare}"
             yield row(f"{name}({code}{code}){code}", value)
     yield row("abs(D)D", "absolute_double(a)")
     yield row("multiplyHigh(JJ)J", "(__int128)a * b >> 64")
