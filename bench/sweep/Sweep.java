@@ -1,3 +1,4 @@
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,11 @@ final class Sweep {
     private static final Pattern SELECTED = Pattern.compile(System.getProperty("sweep.rows"));
     private static final long NANOS = Long.getLong("sweep.nanos");
     private static final long WARM_UP_NANOS = 4 * NANOS;
+    private static final long SETTLING_NANOS = 16 * NANOS;
+    /** A VM is warm once compiling and page faults take less than this share of a timing. */
+    private static final double WARMING_SHARE = 0.05;
+    private static final long PAGE_FAULT_NANOS = 1500;
+    private static final int MINOR_FAULTS_FIELD = 7; // after the name: see proc_pid_stat(5)
     private static final Map<String, Double> notes = new TreeMap<>();
 
     static void row(String name, int size, Setup setup) throws Exception {
@@ -52,8 +58,7 @@ final class Sweep {
         resetPeakMemory();
         Work work = setup.prepare(size);
         time(work, warmUpRuns, warmUpNanos);
-        notes.clear();
-        Timing timing = time(work, 1, NANOS);
+        Timing timing = timeSettled(work);
         work.close();
         var line = new StringBuilder(name);
         line.append('\t').append(timing.checksum).append('\t').append(timing.nanosPerRun);
@@ -63,6 +68,40 @@ final class Sweep {
     }
 
     private record Timing(long checksum, double nanosPerRun) {}
+
+    /** Times again while the VM is compiling, or growing its heap back after System.gc(). */
+    private static Timing timeSettled(Work work) throws Exception {
+        long deadline = System.nanoTime() + SETTLING_NANOS;
+        while (true) {
+            notes.clear();
+            long start = System.nanoTime(), before = warmingNanos();
+            Timing timing = time(work, 1, NANOS);
+            long end = System.nanoTime();
+            if (warmingNanos() - before < WARMING_SHARE * (end - start) || end > deadline) return timing;
+        }
+    }
+
+    private static long warmingNanos() throws IOException {
+        String status = Files.readString(Path.of("/proc/self/stat"));
+        String[] fields = status.substring(status.lastIndexOf(')') + 1).strip().split(" ");
+        return Long.parseLong(fields[MINOR_FAULTS_FIELD]) * PAGE_FAULT_NANOS + compilerNanos();
+    }
+
+    /** How long C2's threads have run or waited to: the first two numbers in their schedstat. */
+    private static long compilerNanos() {
+        long sum = 0;
+        for (File task : new File("/proc/self/task").listFiles()) {
+            try {
+                if (Files.readString(task.toPath().resolve("comm")).startsWith("C2 Compiler")) {
+                    String[] times = Files.readString(task.toPath().resolve("schedstat")).split(" ");
+                    sum += Long.parseLong(times[0]) + Long.parseLong(times[1]);
+                }
+            } catch (IOException ended) {
+                continue;
+            }
+        }
+        return sum;
+    }
 
     private static Timing time(Work work, int leastRuns, long leastNanos) throws Exception {
         long start = System.nanoTime(), elapsed = 0, checksum = 0;

@@ -1,5 +1,6 @@
 """`python -m bench.sweep`: see bench/README.md."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def compare(group: Group, names: list[str], vm: Command, warmups: int, seconds: 
 @click.command(context_settings={"show_default": True})
 @click.argument("patterns", nargs=-1)
 @click.option("--warmups", default=2, help="Runs of each group that only fill pyjvm's cache.")
-@click.option("--seconds", default=0.07, help="How long each size of each row is timed.")
+@click.option("--seconds", default=0.05, help="How long each size of each row is timed.")
 @click.option("--options", default="", help="Options for pyjvm.")
 @click.option(
     "--cache", type=Path, envvar="PYJVM_CACHE_DIR", default=STORE / "sweep", help="pyjvm's cache."
@@ -35,6 +36,7 @@ def compare(group: Group, names: list[str], vm: Command, warmups: int, seconds: 
 def main(patterns: tuple[str], warmups: int, seconds: float, options: str, cache: Path) -> None:
     """Time rows beside HotSpot. PATTERNS are globs for GROUP or GROUP/ROW; by default, all."""
     adopt_compilers()
+    os.environ["PYJVM_FINISH_COMPILES"] = "eager"  # nothing is timed until it has finished
     vm = pyjvm_command(cache).with_options(*shlex.split(options))
     rows = []
     for group in find_groups():
