@@ -5,8 +5,11 @@ import re
 
 import pytest
 
+from pyjvm.jit.emitter import emit_module
+from pyjvm.jit.toolchain import Toolchain
 from tests.support.javac import compile_missing
 from tests.support.programs import MODES, find_programs
+from tests.support.vms import COMPILER_FAULT
 
 CASES = [(program, mode) for program in find_programs() for mode in program.modes]
 
@@ -30,10 +33,23 @@ def oracle(hotspot, tmp_path_factory):
     return run_once
 
 
+@pytest.fixture(scope="module")
+def working_toolchain(tmp_path_factory):
+    """A VM gives up on a header that does not compile while it boots, before it has a journal."""
+    Toolchain().build(tmp_path_factory.mktemp("toolchain") / "empty.so", emit_module([]))
+
+
 @pytest.mark.parametrize(("program", "mode"), CASES, ids=str)
-def test_program(program, mode, pyjvm, oracle, tmp_path):
+def test_program(program, mode, pyjvm, oracle, tmp_path, request):
     expected = oracle(program)
-    program.run(pyjvm.with_options(*MODES[mode]), tmp_path / "work").assert_same_as(expected)
+    vm, journal = pyjvm.with_options(*MODES[mode]), tmp_path / "journal"
+    if mode == "batch":
+        request.getfixturevalue("working_toolchain")
+        vm = vm.with_options(f"-XX:JournalFile={journal}")
+    program.run(vm, tmp_path / "work").assert_same_as(expected)
+    # What the compiler fails on runs in the stubs, so the output would not show it.
+    if mode == "batch":
+        assert COMPILER_FAULT.findall(journal.read_text()) == []
 
 
 @pytest.mark.parametrize("program", find_programs("tiers"), ids=str)

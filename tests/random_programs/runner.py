@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.random_programs.program import Program
 from tests.support.reference import reference_tool
-from tests.support.vms import TIERS, Command, hotspot_command, pyjvm_command
+from tests.support.vms import COMPILER_FAULT, TIERS, Command, hotspot_command, pyjvm_command
 
 SHARED_SOURCE = Path(__file__).with_name("Program.java")
 # HotSpot's compilers, and its fused instructions, lose the messages of some exceptions.
@@ -28,7 +28,6 @@ MODES = {
 # These begin with the cache that another mode has filled.
 CACHE_OF = {"cached": "c2", "early": "c2", "collect": "c2"}
 CHECKSUM = re.compile(r"^checksum (\w+) (\w+)$", re.MULTILINE)
-COMPILER_FAULT = re.compile(r".* not compiled: .*error.*")
 # What a line of the log counts as, by the first of these that it contains.
 EVENTS = {
     "not compiled": "refused",

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -30,6 +31,8 @@ TIERS = {
     "mixed": ("-Xmixed",),
     "batch": ("-Xbatch", "-XX:CompileThreshold=1000"),
 }
+# A line of -XX:+PrintCompilation or of a journal.
+COMPILER_FAULT = re.compile(r"^.*not compiled: .*error.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
