@@ -14,17 +14,17 @@ from posix.fcntl cimport O_APPEND, O_CLOEXEC, O_CREAT, O_NONBLOCK, O_RDONLY, O_W
 from posix.mman cimport MAP_FAILED, MAP_PRIVATE, PROT_READ, mmap, munmap
 from posix.resource cimport RLIMIT_FSIZE, getrlimit, rlimit
 from posix.stat cimport S_IRUSR, S_IWUSR, fstat, struct_stat
-from posix.uio cimport iovec, writev
 from posix.unistd cimport close, unlink
 
 from pyjvm.cache.digest cimport build_digest, digest_of
 from pyjvm.cache.eviction cimport trim_cache, trim_folder
-from pyjvm.cache.store cimport PATH_MAX, is_trusted_file, open_store
+from pyjvm.cache.store cimport PATH_MAX, is_trusted_file, open_store, write_in_pieces
 from pyjvm.system.atomics cimport exchange
 from pyjvm.system.buffer cimport Buffer, buffer_append
 from pyjvm.system.containers cimport vector_append, vector_release
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport align_up, allocate
+from pyjvm.system.pages cimport discard_pages
 from pyjvm.system.types cimport u32
 
 cdef extern from "<sys/file.h>" nogil:
@@ -193,6 +193,17 @@ cdef public const void* find_record(RecordKey key) noexcept nogil:
     return record + 1 if record.checksum == checksum(key, record + 1, record.size) else NULL
 
 
+cdef public void discard_archive_pages(Archives* archives) noexcept nogil:
+    cdef const Archive* archive
+    cdef u32 i
+    lock_acquire(&archives.lock)
+    for i in range(archives.open.count):
+        archive = <const Archive*>archives.open.items[i]
+        if archive.mapping:
+            discard_pages(<void*>archive.mapping, archive.mapped)
+    lock_release(&archives.lock)
+
+
 # ---- Writing
 
 cdef int open_for_appending(Archive* archive) noexcept nogil:
@@ -219,19 +230,17 @@ cdef bint may_grow_to(const Archive* archive, u64 size) noexcept nogil:
 cdef bint append_batch(Archive* archive, int descriptor, u32 mark, Table table) noexcept nogil:
     cdef u64 start = archive.known_size, i
     cdef Batch batch = Batch(mark, table.size, size_of_batch(table.size, archive.records.length))
-    cdef iovec parts[4]
     if mark == DIRECTORY_MARK:
         archive.directory_offset = start
     for i in range(table.size if mark == RECORDS_MARK else 0):
         table.slots[i] += (start + sizeof(Batch) + table.size * sizeof(Slot)) // ALIGNMENT
-    parts[0] = iovec(&batch, sizeof(Batch))
-    parts[1] = iovec(table.slots, table.size * sizeof(Slot))
-    parts[2] = iovec(archive.records.data, archive.records.length)
-    parts[3] = iovec(&archive.directory_offset, sizeof(u64))
     archive.known_size += batch.size
-    if not may_grow_to(archive, archive.known_size):
-        return False
-    return writev(descriptor, parts, 4) == <ssize_t>batch.size
+    return (
+        may_grow_to(archive, archive.known_size)
+        and write_in_pieces(descriptor, &batch, sizeof(Batch))
+        and write_in_pieces(descriptor, table.slots, table.size * sizeof(Slot))
+        and write_in_pieces(descriptor, archive.records.data, archive.records.length)
+        and write_in_pieces(descriptor, &archive.directory_offset, sizeof(u64)))
 
 
 cdef void write_batch(Archive* archive, u32 mark, Table table) noexcept nogil:

@@ -23,6 +23,8 @@ cdef extern void unmap_file(Mapping mapping) noexcept nogil
 cdef extern size_t check_sealed(const char* name, Mapping mapping) noexcept nogil
 # A copy of the contents, which the caller frees; NULL if there are none.
 cdef extern char* read_sealed(const char* folder, const char* name, size_t* size) noexcept nogil
+# Like write, for a file that will be mapped. False unless all was written.
+cdef extern bint write_in_pieces(int descriptor, const void* data, size_t size) noexcept nogil
 # Replaces the file, whole or not at all.
 cdef extern bint write_sealed(
     const char* folder, const char* name, const char* contents, size_t size

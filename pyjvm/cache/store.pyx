@@ -9,6 +9,9 @@ from posix.unistd cimport close, geteuid, getpid, unlink, write
 
 from pyjvm.system.memory cimport allocate
 
+cdef enum:
+    PIECE = 64 << 10  # what a fault maps in any case
+
 
 cdef public bint is_trusted_file(const struct_stat* status) noexcept nogil:
     cdef bint is_ours = status.st_uid == 0 or status.st_uid == geteuid()
@@ -77,6 +80,17 @@ cdef public char* read_sealed(const char* folder, const char* name, size_t* size
     return <char*>contents
 
 
+cdef public bint write_in_pieces(int descriptor, const void* data, size_t size) noexcept nogil:
+    """The kernel caches a file in runs as long as the writes, and a fault maps a whole run."""
+    cdef size_t done = 0, piece
+    while done < size:
+        piece = min(size - done, <size_t>PIECE)
+        if write(descriptor, <const char*>data + done, piece) != <ssize_t>piece:
+            return False
+        done += piece
+    return True
+
+
 cdef public bint write_sealed(
     const char* folder, const char* name, const char* contents, size_t size
 ) noexcept nogil:
@@ -87,8 +101,8 @@ cdef public bint write_sealed(
     snprintf(partial, sizeof(partial), "%s.%d.partial", path, getpid())
     cdef int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR)
     cdef bint is_whole = (
-        write(descriptor, contents, size) == <ssize_t>size
-        and write(descriptor, &seal, sizeof(seal)) == sizeof(seal)
+        write_in_pieces(descriptor, contents, size)
+        and write_in_pieces(descriptor, &seal, sizeof(seal))
     )
     if close(descriptor) == 0 and is_whole and rename(partial, path) == 0:
         return True

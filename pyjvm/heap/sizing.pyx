@@ -4,16 +4,18 @@ from pyjvm.heap.space cimport discard_free_blocks, merge_small_pages
 from pyjvm.system.locks cimport monotonic_nanos
 
 cdef enum:
-    SMALLEST_NURSERY = 8 << 20  # stays in the last-level cache
+    FIRST_NURSERY = 4 << 20
+    SMALL_NURSERY = 8 << 20  # stays in the last-level cache
     MODEST_NURSERY = 32 << 20  # a larger one must be in proportion to what survives
     LARGEST_NURSERY = 512 << 20
     NURSERY_USES = 16  # fresh memory is dear: a nursery has to be earned, by filling it so often
+    SMALL_USES = 64  # so often, and a small one is earned even if pauses are short
     GROW_PERCENT = 4  # pauses that take more of the time than this double the nursery
     SHRINK_PERMILLE = 3
     FIRST_OLD_LIMIT = 48 << 20  # what survives a program's start mostly stays
     LEAST_OLD_GROWTH = 16 << 20
     # Where old objects pile up slowly, a full collection adds little to the young ones' cost.
-    YOUNG_BEFORE_EARLY_FULL = 6
+    YOUNG_BEFORE_EARLY_FULL = 6  # more of them while the nursery is less than small
     FIRST_EARLY_OLD_LIMIT = 6 << 20
     TOLERATED_GAPS = 4 << 20  # filling small holes slows both allocation and collection
     ZEROED_PER_NANO = 16  # bytes
@@ -31,9 +33,11 @@ cdef u64 room_left(Heap* heap) noexcept nogil:
 cdef void set_limits(Sizing* sizing, Heap* heap) noexcept nogil:
     cdef u64 largest = min(max(2 * heap.old_bytes, MODEST_NURSERY), LARGEST_NURSERY)
     largest = min(largest, max(sizing.allocated // NURSERY_USES, heap.old_bytes // 2))
-    sizing.nursery = max(min(sizing.nursery, largest, heap.maximum // 2), SMALLEST_NURSERY)
+    cdef u64 smallest = min(max(sizing.allocated // SMALL_USES, FIRST_NURSERY), SMALL_NURSERY)
+    sizing.nursery = max(min(sizing.nursery, largest, heap.maximum // 2), smallest)
     heap.young_limit = min(sizing.nursery, room_left(heap))
-    heap.used_goal = heap.old_bytes + heap.old_bytes // 2 + sizing.nursery + TOLERATED_GAPS
+    cdef u64 gaps = heap.old_bytes // 2 + min(sizing.nursery // 2, TOLERATED_GAPS)
+    heap.used_goal = heap.old_bytes + sizing.nursery + gaps
 
 
 cdef void settle_if_due(Sizing* sizing, Heap* heap) noexcept nogil:
@@ -87,11 +91,12 @@ cdef public bint is_full_collection_due(
 ) noexcept nogil:
     cdef bint is_fresh = heap.used_bytes + size > heap.committed_bytes
     cdef u64 bytes_per_nano = FAULTED_PER_NANO if is_fresh else ZEROED_PER_NANO
-    if size >= max(<u64>full_nanos * bytes_per_nano, SMALLEST_NURSERY):
+    if size >= max(<u64>full_nanos * bytes_per_nano, SMALL_NURSERY):
         return True  # it costs less than the object, and may free the last such
     if 0 < full_nanos <= sizing.young_nanos:
         return True  # dead old objects keep young ones alive, or many old ones are written to
-    if sizing.young_collections >= YOUNG_BEFORE_EARLY_FULL:
+    cdef u64 young_bytes = sizing.young_collections * min(sizing.nursery, SMALL_NURSERY)
+    if young_bytes >= YOUNG_BEFORE_EARLY_FULL * SMALL_NURSERY:
         return heap.old_bytes > min(sizing.old_limit, sizing.early_old_limit)
     return heap.old_bytes > sizing.old_limit
 

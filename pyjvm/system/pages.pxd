@@ -29,7 +29,7 @@ cdef inline void release_pages(void* memory, size_t size) noexcept nogil:
 
 
 cdef inline void discard_pages(void* memory, size_t size) noexcept nogil:
-    """Gives the memory back to the system. The pages stay usable, and read as zeroes."""
+    """Gives the memory back to the system. The pages stay usable: zeroes, or their file."""
     madvise(memory, size, MADV_DONTNEED)
 
 

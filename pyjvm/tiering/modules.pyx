@@ -14,6 +14,7 @@ from pyjvm.cache.store cimport (
     PATH_MAX, Mapping, check_sealed, extend_key, map_trusted, open_store, unmap_file,
 )
 from pyjvm.runtime.flags cimport flag_text
+from pyjvm.runtime.residence cimport add_shed_file
 from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer, store_pointer
 from pyjvm.system.buffer cimport Buffer, buffer_append, buffer_text, buffer_u8, empty_buffer
 from pyjvm.system.containers cimport Vector, vector_append
@@ -84,6 +85,7 @@ cdef public const char* store_folder(VM* vm) noexcept nogil:
         snprintf(path, sizeof(path), "%s/%016lx", parent, store_key(vm))
         if cache[0] and open_store(parent) and open_store(path):
             open_index(&tiering.index, path)
+            add_shed_file(vm, tiering.index)
         else:
             path[0] = 0
         tiering.folder = strdup(path)

@@ -7,6 +7,7 @@ from posix.mman cimport (
 
 from operation_table cimport KIND_SWITCH, OPERATIONS
 
+from pyjvm.cache.store cimport Mapping
 from pyjvm.interpreter.entries cimport source_of
 from pyjvm.interpreter.loop cimport choose_handler, loop_handlers
 from pyjvm.jdk.snapshot.state cimport (
@@ -15,9 +16,10 @@ from pyjvm.jdk.snapshot.state cimport (
 from pyjvm.runtime.loading.adoption cimport adopt_class, move_class_file, tie_class, untie_class
 from pyjvm.runtime.loading.state cimport registry_of
 from pyjvm.runtime.model cimport Class, Code
+from pyjvm.runtime.residence cimport add_shed_file
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.memory cimport Arena, align_up, arena_allocate, getpagesize
-from pyjvm.system.pages cimport discard_pages, prefer_huge_pages
+from pyjvm.system.pages cimport HUGE_PAGE, discard_pages, prefer_huge_pages
 from pyjvm.system.poisoning cimport unpoison
 from pyjvm.system.types cimport u32, u64
 
@@ -126,12 +128,22 @@ cdef public Header* capture_classes(VM* vm) noexcept nogil:
 
 # ---- Restoring
 
+cdef void move_pages(char* target, char* source, size_t size) noexcept nogil:
+    """Little at a time is in both places."""
+    cdef size_t done = 0, piece
+    while done < size:
+        piece = min(size - done, <size_t>HUGE_PAGE)
+        memcpy(target + done, source + done, piece)
+        discard_pages(source + done, piece)
+        done += piece
+
+
 cdef public void restore_classes(Thread* thread, const Header* header) noexcept nogil:
     cdef VM* vm = thread.vm
     cdef char* stored = FILE_START + header.metadata_offset
     cdef size_t size = header.metadata_size, i
-    memcpy(arena_allocate(&vm.boot_loader.arena, size), stored, size)
-    discard_pages(stored, size)
+    move_pages(<char*>arena_allocate(&vm.boot_loader.arena, size), stored, size)
+    add_shed_file(vm, Mapping(FILE_START, header.metadata_offset))
     memcpy(registry_of(vm).primitives, header.primitives, sizeof(header.primitives))
     for i in range(header.class_count):
         adopt_class(thread, header.classes[i])
