@@ -69,16 +69,22 @@ final class Sweep {
 
     private record Timing(long checksum, double nanosPerRun) {}
 
-    /** Times again while the VM is compiling, or growing its heap back after System.gc(). */
+    /**
+     * Times again while the VM is compiling, or growing its heap back after System.gc(). If that
+     * does not end, the best timing counts.
+     */
     private static Timing timeSettled(Work work) throws Exception {
         long deadline = System.nanoTime() + SETTLING_NANOS;
-        while (true) {
+        Timing best = null;
+        do {
             notes.clear();
             long start = System.nanoTime(), before = warmingNanos();
             Timing timing = time(work, 1, NANOS);
-            long end = System.nanoTime();
-            if (warmingNanos() - before < WARMING_SHARE * (end - start) || end > deadline) return timing;
-        }
+            long elapsed = System.nanoTime() - start;
+            if (warmingNanos() - before < WARMING_SHARE * elapsed) return timing;
+            if (best == null || timing.nanosPerRun < best.nanosPerRun) best = timing;
+        } while (System.nanoTime() < deadline);
+        return best;
     }
 
     private static long warmingNanos() throws IOException {
