@@ -7,7 +7,7 @@ from pyjvm.system.locks cimport lock_acquire, lock_release, monotonic_nanos
 from pyjvm.system.pages cimport discard_pages
 
 cdef enum:
-    LEAST_INTERVAL_NANOS = 20000000  # bounds the share of time that the faults take
+    LEAST_INTERVAL_NANOS = 40000000  # bounds the share of time that the faults take
     LARGE_HEAP = 128 << 20  # beside which the files do not matter
 
 

@@ -9,7 +9,7 @@ from posix.unistd cimport close, unlink, write
 
 from tiering_protocol cimport BUILD_KEY, LIMIT_SITE_BITS
 
-from pyjvm.cache.index cimport find_entry, open_index
+from pyjvm.cache.index cimport discard_entry_pages, find_entry, open_index
 from pyjvm.cache.store cimport (
     PATH_MAX, Mapping, check_sealed, extend_key, map_trusted, open_store, unmap_file,
 )
@@ -35,6 +35,10 @@ cdef extern from "<dlfcn.h>" nogil:
     ctypedef struct Dl_info:
         void* dli_fbase
     int dladdr(const void* address, Dl_info* place)
+
+cdef enum:
+    # An entry is seldom read again, and its fault has mapped many others.
+    LOOKUPS_BETWEEN_DISCARDS = 32
 
 cdef struct Module:
     u64 key
@@ -97,6 +101,9 @@ cdef public const char* find_variants(
 ) noexcept nogil:
     cdef const char* folder = store_folder(vm)
     cdef Tiering* tiering = tiering_of(vm)
+    tiering.index_lookups += 1
+    if tiering.index_lookups % LOOKUPS_BETWEEN_DISCARDS == 0:
+        discard_entry_pages(&tiering.index)
     cdef const char* entry = find_entry(&tiering.index, key, size)
     is_copy[0] = folder[0] != 0 and (is_fresh or entry == NULL and size[0] != 0)
     if not is_copy[0]:
