@@ -136,6 +136,11 @@ INLINE int copy_short(void *target, const void *source, u64 size) {
 #define copy_short(target, source, size) 0
 #endif
 
+INLINE void mark_clean_card(Mutator *mutator, const void *address) {
+    _Bool is_dirty = ((_Bool *)mutator->cards)[(u64)address >> CARD_SHIFT];
+    if (CHANCE(!is_dirty, 0.1)) mark_card(mutator, address);
+}
+
 /* False if the runtime has to copy, or to throw. */
 INLINE int try_copy(Thread *t, Object *from, i32 start, Object *to, i32 at, i32 count) {
     if (UNLIKELY(!from || !to || from->class_id != to->class_id)) return 0;

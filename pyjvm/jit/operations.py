@@ -137,7 +137,14 @@ def _special(name: str, effect: Effect) -> Op:
     return _define(Op(name, "", "", effect))
 
 
+def _shared(op: Op) -> Op:
+    template = op.template.replace("mark_card(", "mark_clean_card(")
+    return _define(replace(op, name=f"shared_{op.name}", template=template))
+
+
 _define_rows()
+# For each store of a reference, one that leaves a dirty card alone.
+SHARED_STORES = {op: _shared(op) for op in list(OPS.values()) if "mark_card(" in op.template}
 
 NUMBER = _special("number", Effect.CONSTANT)
 LINKED = _special("linked", Effect.CONSTANT)  # the object, or of type M the method, in slot k

@@ -8,6 +8,7 @@ from pyjvm.jit.base_pointers import keep_base_pointers
 from pyjvm.jit.frontend.inlining import C2_LEVEL
 from pyjvm.jit.frontend.translation import build_graph
 from pyjvm.jit.ir import Graph
+from pyjvm.jit.passes.card_marks import spare_card_marks
 from pyjvm.jit.passes.carrying import carry_fields
 from pyjvm.jit.passes.casts import strengthen_casts
 from pyjvm.jit.passes.counted_loops import optimize_counted_loops
@@ -50,11 +51,13 @@ PASSES: dict[str, Pass] = {
     "dead_code": remove_dead_code,
     "stack_allocation": allocate_on_stack,
     "prefetching": prefetch_trees,
+    "card_marks": spare_card_marks,
 }
 C1 = ["redundancy", "hoisting", "counted_loops", "extra", "dead_code"]
 C2 = [
     *["casts", "redundancy", "escape", "redundancy", "unboxing", "hoisting", "carrying"],
-    *["counted_loops", "redundancy", "extra", "dead_code", "stack_allocation", "prefetching"],
+    *["counted_loops", "redundancy", "extra", "dead_code", "stack_allocation"],
+    *["prefetching", "card_marks"],
 ]
 SWITCHES = {
     "DoEscapeAnalysis": ["escape", "unboxing", "stack_allocation"],
