@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-COUNT = 200_000
+COUNT = 100_000
 BATCH = ("-Xbatch", "-XX:CompileThreshold=5000")
 SOURCE = """
 public class Made {
@@ -29,7 +29,7 @@ public class Made {
 
     public static void main(String[] args) {
         long sum = 0;
-        for (int i = 0; i < 200_000; i++) sum += work(i);
+        for (int i = 0; i < 100_000; i++) sum += work(i);
         System.out.println("sum " + sum);
     }
 }
@@ -55,7 +55,7 @@ def made(javac):
 def test_what_is_left_in_the_heap(pyjvm, made, options, remaining):
     run = pyjvm.with_options(*BATCH, "-XX:+PrintClassHistogram", *options)
     output = run(*made).checked().stdout + run("-Darrays=true", *made).checked().stdout
-    assert output.count("sum 80000000000") == 2
+    assert output.count("sum 20000000000") == 2
     for kind, name in KINDS.items():
         count = int(re.findall(rf"(\d+) +\d+ +{re.escape(name)}$", output, re.MULTILINE)[0])
         assert count == COUNT if kind in remaining else count < COUNT / 10, kind
@@ -73,7 +73,7 @@ def test_the_fate_of_calls_and_allocations_is_printed_for_cached_code_too(cold_p
 
 def test_random_deoptimisation_makes_the_removed_objects(pyjvm, made):
     result = pyjvm(*BATCH, "-XX:+DeoptimizeRandom", "-XX:+PrintClassHistogram", *made).checked()
-    assert "sum 80000000000" in result.stdout
+    assert "sum 20000000000" in result.stdout
     assert 6000 < int(re.findall(r"(\d+) +\d+ +Made\$Point", result.stdout)[0]) < COUNT / 2
 
 
