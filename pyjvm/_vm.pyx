@@ -1,7 +1,5 @@
 """The one module that Python imports: it hands Python's values to the VM, and back."""
 
-from cpython.pylifecycle cimport Py_GetCopyright
-from libc.math cimport sin
 from libc.stdlib cimport exit, free
 from libc.string cimport strdup
 
@@ -17,7 +15,6 @@ from pyjvm.runtime.flags cimport set_flag
 from pyjvm.runtime.model cimport VM
 from pyjvm.system cimport processor
 from pyjvm.system.containers cimport vector_append
-from pyjvm.system.libraries cimport discard_library_pages
 from pyjvm.system.memory cimport allocate
 from pyjvm.system.types cimport u64
 
@@ -69,16 +66,9 @@ cdef Program* new_program(int mode, str target, list arguments, dict options) ex
     return program
 
 
-cdef void discard_python_pages() noexcept:
-    """Python only waits from here on. Its start has also read much of the library of maths."""
-    discard_library_pages(Py_GetCopyright())
-    discard_library_pages(<const void*>sin)
-
-
 def run_command(configuration, mode, target, arguments, options):
     cdef VM* vm = configured_vm(configuration)
     cdef Program* program = new_program(mode, target, arguments, options)
-    discard_python_pages()
     with nogil:
         run_program(vm, program)
     return {

@@ -36,8 +36,6 @@ cdef extern RecordKey open_archive(
 cdef extern const void* find_record(RecordKey key) noexcept nogil
 # Copies it, for later runs to find. Whatever goes wrong only loses the record.
 cdef extern void add_record(RecordKey key, const void* data, size_t size) noexcept nogil
-# Gives the mapped pages back to the system. The records stay readable.
-cdef extern void discard_archive_pages(Archives* archives) noexcept nogil
 # Writes the records that are still waiting, which are few.
 cdef extern void flush_archives(Archives* archives) noexcept nogil
 

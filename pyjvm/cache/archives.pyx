@@ -24,7 +24,6 @@ from pyjvm.system.buffer cimport Buffer, buffer_append
 from pyjvm.system.containers cimport vector_append, vector_release
 from pyjvm.system.locks cimport lock_acquire, lock_release
 from pyjvm.system.memory cimport align_up, allocate
-from pyjvm.system.pages cimport discard_pages
 from pyjvm.system.types cimport u32
 
 cdef extern from "<sys/file.h>" nogil:
@@ -192,19 +191,6 @@ cdef public const void* find_record(RecordKey key) noexcept nogil:
         return NULL
     return record + 1 if record.checksum == checksum(key, record + 1, record.size) else NULL
 
-
-cdef public void discard_archive_pages(Archives* archives) noexcept nogil:
-    cdef const Archive* archive
-    cdef u32 i
-    lock_acquire(&archives.lock)
-    for i in range(archives.open.count):
-        archive = <const Archive*>archives.open.items[i]
-        if archive.mapping:
-            discard_pages(<void*>archive.mapping, archive.mapped)
-    lock_release(&archives.lock)
-
-
-# ---- Writing
 
 cdef int open_for_appending(Archive* archive) noexcept nogil:
     """If another process has written since we looked, it is probably writing the same: give way."""

@@ -8,5 +8,3 @@ cdef extern void open_index(Mapping* index, const char* folder) noexcept nogil
 # It is aligned to 8 bytes, and valid as long as the mapping is. NULL with a size of 0 if there is
 # none; NULL with another size if it is damaged, or newer than the mapping.
 cdef extern const char* find_entry(const Mapping* index, u64 key, size_t* size) noexcept nogil
-# Gives the mapped pages of the entries back to the system. They stay readable.
-cdef extern void discard_entry_pages(const Mapping* index) noexcept nogil

@@ -1,8 +1,6 @@
 """The table may change while it is read. An entry's checksum covers its key, so that is a miss."""
 
 from pyjvm.cache.store cimport extend_key, map_trusted, unmap_file
-from pyjvm.system.memory cimport align_up, getpagesize
-from pyjvm.system.pages cimport discard_pages
 from pyjvm.system.types cimport u32
 
 cdef struct Slot:
@@ -27,13 +25,9 @@ cdef public void open_index(Mapping* index, const char* folder) noexcept nogil:
     index[0] = map_trusted(folder, "index")
 
 
-cdef inline u64 capacity_of(const Mapping* index) noexcept nogil:
-    return (<const Table*>index.start).capacity if index.size >= sizeof(Table) else 0
-
-
 cdef Slot slot_of(const Mapping* index, u64 key) noexcept nogil:
     cdef const Table* table = <const Table*>index.start
-    cdef u64 capacity = capacity_of(index), i
+    cdef u64 capacity = table.capacity if index.size >= sizeof(Table) else 0, i
     cdef Slot slot
     for i in range(capacity if (capacity + 1) * sizeof(Slot) <= index.size else 0):
         slot = (&table.slots[0])[(key + i) & (capacity - 1)]
@@ -52,9 +46,3 @@ cdef public const char* find_entry(const Mapping* index, u64 key, size_t* size) 
     if header.checksum != extend_key(key, &header.written, length - sizeof(header.checksum)):
         return NULL
     return <const char*>(header + 1)
-
-
-cdef public void discard_entry_pages(const Mapping* index) noexcept nogil:
-    cdef size_t start = align_up((capacity_of(index) + 1) * sizeof(Slot), getpagesize())
-    if start < index.size:
-        discard_pages(<char*>index.start + start, index.size - start)

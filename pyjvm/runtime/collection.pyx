@@ -16,7 +16,6 @@ from pyjvm.runtime.continuations cimport trace_suspended
 from pyjvm.runtime.exhaustion cimport run_out_of_memory
 from pyjvm.runtime.flags cimport flag
 from pyjvm.runtime.references cimport KEEP_NO_SOFT, References, process_references
-from pyjvm.runtime.residence cimport Residence, shed_files_if_due
 from pyjvm.runtime.roots cimport trace_mounted
 from pyjvm.runtime.thread_records cimport Registry, registry_of, request_scrub
 from pyjvm.runtime.threads cimport (
@@ -54,7 +53,6 @@ cdef struct Collector:
     Marker* marker
     Sizing sizing
     References references
-    Residence residence
     Vector roots  # of the collection under way
     Lock lock  # for the next four
     Vector kept_forever
@@ -128,10 +126,6 @@ cdef public References* references_of(Thread* thread) noexcept nogil:
     return &collector_of(thread.vm).references
 
 
-cdef public Residence* residence_of(VM* vm) noexcept nogil:
-    return &collector_of(vm).residence
-
-
 cdef void call_each(const Vector* functions, Tracer* tracer) noexcept nogil:
     cdef u32 i
     for i in range(functions.count):
@@ -203,7 +197,6 @@ cdef void collect(Collector* collector, Kind kind, Cause cause) noexcept nogil:
         resize_after_young(&collector.sizing, heap, pause, start - collector.resumed_nanos)
     else:
         resize_after_full(&collector.sizing, heap, cause == REQUEST)
-    shed_files_if_due(collector.tracer.vm, heap.committed_bytes)
     collector.resumed_nanos = start + pause
     if flag(collector.tracer.vm, "PrintGC"):
         printf(

@@ -9,12 +9,11 @@ from posix.unistd cimport close, unlink, write
 
 from tiering_protocol cimport BUILD_KEY, LIMIT_SITE_BITS
 
-from pyjvm.cache.index cimport discard_entry_pages, find_entry, open_index
+from pyjvm.cache.index cimport find_entry, open_index
 from pyjvm.cache.store cimport (
     PATH_MAX, Mapping, check_sealed, extend_key, map_trusted, open_store, unmap_file,
 )
 from pyjvm.runtime.flags cimport flag_text
-from pyjvm.runtime.residence cimport add_shed_file
 from pyjvm.system.atomics cimport compare_and_set_pointer, load_pointer, store_pointer
 from pyjvm.system.buffer cimport Buffer, buffer_append, buffer_text, buffer_u8, empty_buffer
 from pyjvm.system.containers cimport Vector, vector_append
@@ -35,10 +34,6 @@ cdef extern from "<dlfcn.h>" nogil:
     ctypedef struct Dl_info:
         void* dli_fbase
     int dladdr(const void* address, Dl_info* place)
-
-cdef enum:
-    # An entry is seldom read again, and its fault has mapped many others.
-    LOOKUPS_BETWEEN_DISCARDS = 32
 
 cdef struct Module:
     u64 key
@@ -89,7 +84,6 @@ cdef public const char* store_folder(VM* vm) noexcept nogil:
         snprintf(path, sizeof(path), "%s/%016lx", parent, store_key(vm))
         if cache[0] and open_store(parent) and open_store(path):
             open_index(&tiering.index, path)
-            add_shed_file(vm, tiering.index)
         else:
             path[0] = 0
         tiering.folder = strdup(path)
@@ -101,9 +95,6 @@ cdef public const char* find_variants(
 ) noexcept nogil:
     cdef const char* folder = store_folder(vm)
     cdef Tiering* tiering = tiering_of(vm)
-    tiering.index_lookups += 1
-    if tiering.index_lookups % LOOKUPS_BETWEEN_DISCARDS == 0:
-        discard_entry_pages(&tiering.index)
     cdef const char* entry = find_entry(&tiering.index, key, size)
     is_copy[0] = folder[0] != 0 and (is_fresh or entry == NULL and size[0] != 0)
     if not is_copy[0]:

@@ -113,7 +113,6 @@ cdef struct Tiering:
     char* folder  # of the store; NULL until it is first needed
     Mapping index  # of that folder
     Mapping newer_index  # the same again, for what has been added since
-    u32 index_lookups
     Vector units
     Vector traces
     Vector modules  # by address

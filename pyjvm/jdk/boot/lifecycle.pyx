@@ -28,7 +28,6 @@ from pyjvm.runtime.members cimport get_reference, offset_of, static_named
 from pyjvm.runtime.messages cimport format_message
 from pyjvm.runtime.model cimport Class, class_of
 from pyjvm.runtime.monitors cimport monitors_start
-from pyjvm.runtime.residence cimport shed_files
 from pyjvm.runtime.strings cimport new_string, string_text, strings_start
 from pyjvm.runtime.threads cimport stop_the_world, threads_start
 from pyjvm.runtime.unwinding cimport exit_hosted_vm, unwinding_start
@@ -232,7 +231,6 @@ cdef public void halt_vm(Thread* thread, i32 status) noexcept nogil:
         print_class_histogram(thread.vm)
     spool_warm_methods(thread.vm, state.ledger == NULL)
     save_for_later_runs(thread.vm)
-    shed_files(thread.vm)  # room for the pages that leaving takes
     state.halt(state.host, status)
 
 

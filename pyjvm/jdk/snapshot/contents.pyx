@@ -7,7 +7,6 @@ from posix.mman cimport (
 
 from operation_table cimport KIND_SWITCH, OPERATIONS
 
-from pyjvm.cache.store cimport Mapping
 from pyjvm.interpreter.entries cimport source_of
 from pyjvm.interpreter.loop cimport choose_handler, loop_handlers
 from pyjvm.jdk.snapshot.state cimport (
@@ -16,7 +15,6 @@ from pyjvm.jdk.snapshot.state cimport (
 from pyjvm.runtime.loading.adoption cimport adopt_class, move_class_file, tie_class, untie_class
 from pyjvm.runtime.loading.state cimport registry_of
 from pyjvm.runtime.model cimport Class, Code
-from pyjvm.runtime.residence cimport add_shed_file
 from pyjvm.system.containers cimport Vector
 from pyjvm.system.memory cimport Arena, align_up, arena_allocate, getpagesize
 from pyjvm.system.pages cimport HUGE_PAGE, discard_pages, prefer_huge_pages
@@ -143,7 +141,6 @@ cdef public void restore_classes(Thread* thread, const Header* header) noexcept 
     cdef char* stored = FILE_START + header.metadata_offset
     cdef size_t size = header.metadata_size, i
     move_pages(<char*>arena_allocate(&vm.boot_loader.arena, size), stored, size)
-    add_shed_file(vm, Mapping(FILE_START, header.metadata_offset))
     memcpy(registry_of(vm).primitives, header.primitives, sizeof(header.primitives))
     for i in range(header.class_count):
         adopt_class(thread, header.classes[i])
