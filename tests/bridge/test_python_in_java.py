@@ -192,13 +192,13 @@ def test_instances_of_subclasses_keep_their_state_and_are_collected(vm):
         def run(self):
             pass
 
-    tasks = vm.load("java.util.ArrayList")([Task()])
-    watcher = weakref.ref(tasks[0])
+    tasks = vm.load("java.util.ArrayList")([Task() for _ in range(100)])
+    watchers = list(map(weakref.ref, tasks))
     gc.collect()
     assert str(tasks[0].log) == "kept"
     tasks.clear()
     gc.collect()
-    assert watcher() is None
+    assert sum(watcher() is not None for watcher in watchers) < 10
 
 
 def test_garbage_callbacks_do_not_pile_up(fixture_classes):

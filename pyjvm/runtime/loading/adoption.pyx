@@ -1,7 +1,8 @@
 """What defining a class does beyond the class's own metadata, undone and done again."""
 
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
+from pyjvm.cache.archives cimport RecordKey
 from pyjvm.classfile.format cimport ClassFile
 from pyjvm.runtime.classes cimport ParsedClass, find_loaded_class
 from pyjvm.runtime.loading.constraints cimport record_definition
@@ -18,10 +19,12 @@ cdef inline void shift(const void* pointer, ssize_t distance) noexcept nogil:
 cdef public void move_class_file(Class* cls, char* place) noexcept nogil:
     """The original is never freed: the loader's table of classes has the name in it."""
     cdef ParsedClass* parsed = &linkage_of(cls).parsed
+    cdef RecordKey key = parsed.key
     cdef ssize_t distance = place - <const char*>cls.file
     cdef int i
     cls.file = <const ClassFile*>memcpy(place, cls.file, cls.file.size)
-    parsed.file, parsed.is_mapped = cls.file, True
+    memset(parsed, 0, sizeof(ParsedClass))  # its padding has bytes from some stack
+    parsed.file, parsed.is_mapped, parsed.key = cls.file, True, key
     shift(&cls.name, distance)
     for i in range(cls.field_count):
         shift(&cls.fields[i].info, distance)
