@@ -12,7 +12,7 @@ from pyjvm.system.types cimport u64
 from pyjvm.tiering.code_cache cimport code_cache_start, print_code_cache
 from pyjvm.tiering.decay cimport decay_start
 from pyjvm.tiering.helpers cimport fill_helpers
-from pyjvm.tiering.modules cimport close_idle_copies, find_compiled_frame
+from pyjvm.tiering.modules cimport close_idle_modules, find_compiled_frame
 from pyjvm.tiering.policy cimport review_first_call, review_frame
 from pyjvm.tiering.queue cimport (
     forget_unloaded_requests, queue_after_fork, queue_start, queue_stop,
@@ -67,8 +67,8 @@ cdef void choose_tiers(VM* vm, Tiering* tiering) noexcept nogil:
 
 
 cdef void forget_unloaded(VM* vm) noexcept nogil:
-    """The copies that fall idle now have until the next time to find new owners."""
-    close_idle_copies(vm)
+    """The modules that fall idle now have until the next time to find new owners."""
+    close_idle_modules(vm)
     forget_unloaded_units(vm)
     forget_unloaded_requests(vm)
     forget_unloaded_traces(vm)

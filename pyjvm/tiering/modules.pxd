@@ -21,7 +21,7 @@ cdef extern ModuleUnit* claim_code(VM* vm, const Variant* variant, Unit* owner) 
 cdef extern int find_compiled_frame(
     VM* vm, void* address, int depth, Method** method, int* bci
 ) noexcept nogil
-# Of those in which no unit has an owner. The world must be stopped.
-cdef extern void close_idle_copies(VM* vm) noexcept nogil
+# Those in which no unit has an owner. The world must be stopped.
+cdef extern void close_idle_modules(VM* vm) noexcept nogil
 # For a VM that has no thread left.
 cdef extern void unload_modules(VM* vm) noexcept nogil

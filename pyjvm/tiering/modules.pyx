@@ -44,7 +44,7 @@ cdef struct Module:
     u64* sites  # sorted: the distance from `start`, above the site's number
     u32 site_count
     u32 claimed_units  # none from this one on has ever been ours
-    size_t copy_size  # 0 if it is the cache's own file, which stays until the VM ends
+    size_t size
 
 # A return address that a stack walk has met. It never changes, so reading it takes no lock.
 cdef struct WalkedSite:
@@ -170,7 +170,7 @@ cdef Module* load_module(VM* vm, u64 key, bint as_copy) noexcept nogil:
     if table == NULL:
         return NULL
     cdef Module* module = add_module(tiering_of(vm), key, library, <ModuleTable*>table)
-    module.copy_size = size if as_copy else 0
+    module.size = size
     return module
 
 
@@ -264,12 +264,12 @@ cdef public int find_compiled_frame(
     return 1
 
 
-cdef bint is_idle_copy(const Module* module) noexcept nogil:
+cdef bint is_idle(const Module* module) noexcept nogil:
     cdef u32 i
     for i in range(module.claimed_units):
         if module.units[i].owner:
             return False
-    return module.copy_size != 0
+    return True
 
 
 cdef void forget_walked_sites(Tiering* tiering) noexcept nogil:
@@ -282,14 +282,14 @@ cdef void forget_walked_sites(Tiering* tiering) noexcept nogil:
             free(walked)
 
 
-cdef public void close_idle_copies(VM* vm) noexcept nogil:
+cdef public void close_idle_modules(VM* vm) noexcept nogil:
     cdef Vector* modules = &tiering_of(vm).modules
     cdef Module* module
     cdef u32 kept = 0, i
     for i in range(modules.count):
         module = <Module*>modules.items[i]
-        if is_idle_copy(module):
-            dismiss_module(vm, module.copy_size)
+        if is_idle(module):
+            dismiss_module(vm, module.size)
             dlclose(module.library)
             free(module.sites)
             free(module)
