@@ -7,13 +7,16 @@ from pyjvm.system.types cimport u64
 from pyjvm.tiering.linkage cimport ModuleUnit
 from pyjvm.tiering.state cimport Unit
 
-# These three need Tiering.lock. The folder is empty text if the cache cannot be used.
+# These four need Tiering.lock. The folder is empty text if the cache cannot be used.
 cdef extern const char* store_folder(VM* vm) noexcept nogil
 # A method's entry, or NULL. `is_fresh` says that it has just been added to.
 # If it is a copy, the caller frees it.
 cdef extern const char* find_variants(
     VM* vm, u64 key, bint is_fresh, size_t* size, bint* is_copy
 ) noexcept nogil
+# Loading a module takes as long as thousands of interpreted calls, and one that was compiled for
+# another program may have little to offer. Adds a method's count to the demand for it.
+cdef extern bint is_worth_loading(VM* vm, u64 key, u64 count) noexcept nogil
 # The variant's code, with a link table that nobody else uses. NULL if the module is damaged or
 # for a better processor, or if the code cache has no room for it.
 cdef extern ModuleUnit* claim_code(VM* vm, const Variant* variant, Unit* owner) noexcept nogil

@@ -25,7 +25,7 @@ from pyjvm.tiering.code_cache cimport admit_module, dismiss_module
 from pyjvm.tiering.linkage cimport ModuleTable, SiteMarker
 from pyjvm.tiering.probes cimport class_fingerprint
 from pyjvm.tiering.requests cimport write_options
-from pyjvm.tiering.state cimport WALKED_SITE_LISTS, Tiering, tiering_of, words_of
+from pyjvm.tiering.state cimport MODULE_DEMANDS, WALKED_SITE_LISTS, Tiering, tiering_of, words_of
 
 cdef extern from "<stdlib.h>" nogil:
     int mkostemp(char* template, int flags)
@@ -34,6 +34,9 @@ cdef extern from "<dlfcn.h>" nogil:
     ctypedef struct Dl_info:
         void* dli_fbase
     int dladdr(const void* address, Dl_info* place)
+
+cdef enum:
+    ENOUGH_DEMAND = 2000
 
 cdef struct Module:
     u64 key
@@ -177,6 +180,13 @@ cdef Module* load_module(VM* vm, u64 key, bint as_copy) noexcept nogil:
 cdef inline bint claim(Module* module, u32 index, Unit* owner) noexcept nogil:
     module.claimed_units = max(module.claimed_units, index + 1)
     return compare_and_set_pointer(&module.units[index].owner, NULL, owner)
+
+
+cdef public bint is_worth_loading(VM* vm, u64 key, u64 count) noexcept nogil:
+    cdef u64 place = key // <u64>PROCESSOR_LEVELS % <u64>MODULE_DEMANDS
+    cdef u32* demand = &tiering_of(vm).module_demands[place]
+    demand[0] = min(demand[0] + count, <u64>ENOUGH_DEMAND)
+    return demand[0] == ENOUGH_DEMAND
 
 
 cdef public ModuleUnit* claim_code(VM* vm, const Variant* variant, Unit* owner) noexcept nogil:

@@ -114,6 +114,8 @@ cdef void survey_method(Survey* survey, Method* method) noexcept nogil:
             wish_for(survey, method, 0, heat + unit.deoptimizations * TRAP_COUNT)
     elif history.is_queued and not history.osr_step:
         wish_for(survey, method, 0, heat)
+    elif history.awaits_module:
+        return
     elif loop and method.code.invocations == 0:
         return  # a method's first call never runs its cached code, and there may be no second
     elif tiering_of(survey.vm).links_early and (heat >= WARM_COUNT or history.units):

@@ -20,6 +20,7 @@ cdef enum:
     RECEIVER_TALLY_BITS = 14
     RECEIVER_TALLIES = 1 << RECEIVER_TALLY_BITS
     WALKED_SITE_LISTS = 1021
+    MODULE_DEMANDS = 1 << 10
     C1_LEVEL = 1
     C2_LEVEL = 4
     STAND_IN_LEVEL = 5  # C2 with no profile
@@ -76,6 +77,7 @@ cdef struct History:
     i64 hot_loop_lead  # by at least this many turns
     u32 compilations
     bint has_read_entry
+    bint awaits_module  # at its last lookup, it had code that was not yet worth loading
     bint is_queued  # or being compiled
     bint is_refused[2]  # as next_lookup
     bint is_excluded  # by the user, from cached code too
@@ -117,6 +119,7 @@ cdef struct Tiering:
     Vector traces
     Vector modules  # by address
     Lock modules_lock
+    u32 module_demands[MODULE_DEMANDS]  # by a hash of the key: see is_worth_loading
     void* walked_sites[WALKED_SITE_LISTS]  # by a hash of the return address
     void* compiler
     # Calls made from each instruction, by a hash of its address.

@@ -21,7 +21,7 @@ from pyjvm.tiering.links cimport (
     MISMATCH, NO_CLASS, check_facts, count_outgrown, find_gate, may_open, open_gates,
 )
 from pyjvm.tiering.log cimport log_compilation, print_remarks
-from pyjvm.tiering.modules cimport claim_code, find_variants
+from pyjvm.tiering.modules cimport claim_code, find_variants, is_worth_loading
 from pyjvm.tiering.prelinking cimport force_gate
 from pyjvm.tiering.probes cimport method_fingerprint
 from pyjvm.tiering.receivers cimport count_call
@@ -142,10 +142,17 @@ cdef bint choose_variant(
     cdef History* history = history_of(method)
     cdef const Variant* variant = <const Variant*>history.entry.start
     cdef const Variant* best = NULL
+    cdef u64 count = count_of(method.code)
     cdef u32 rank = 0
     cdef int outgrown
+    cdef bint is_eager = history.compilations or not tiering_of(vm).links_early
+    cdef bint is_candidate_now
+    history.awaits_module = False
     while variant and <char*>variant < history.entry.start + history.entry.size and tolerance >= 0:
-        if variant.osr_step == osr_step and is_candidate(vm, history, variant, rank):
+        is_candidate_now = variant.osr_step == osr_step and is_candidate(vm, history, variant, rank)
+        if is_candidate_now and not (is_eager or is_worth_loading(vm, variant.module, count)):
+            history.awaits_module = True
+        elif is_candidate_now:
             outgrown = try_variant(vm, method, trial, variant)
             if outgrown != MISMATCH and outgrown <= tolerance:
                 best, trial.rank, tolerance = variant, rank, outgrown - 1
