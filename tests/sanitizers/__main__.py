@@ -17,8 +17,12 @@ COPY = ROOT / "build" / "sanitized"
 ENVIRONMENT = COPY / ".venv"
 PYTHON = ENVIRONMENT / "bin" / "python"
 REPORTS = COPY / "build" / "reports"
-# These have builds of their own.
-LEFT_OUT = ["--ignore=tests/cross", "--ignore=tests/fuzzing"]
+LEFT_OUT = [
+    # These have builds of their own.
+    *["--ignore=tests/cross", "--ignore=tests/fuzzing"],
+    "--ignore=tests/test_memory_limits.py",  # shadow memory exceeds any limit on address space
+    "--ignore=tests/tools/test_crashes.py",  # a report looks for the loop's state in registers
+]
 LONGEST_EXCERPT = 3000
 SANITIZERS = "-fsanitize=address,undefined,float-cast-overflow -fno-omit-frame-pointer -g1"
 VM_FLAGS = f"{SANITIZERS} -DSANITIZED -U_FORTIFY_SOURCE -O1 -foptimize-sibling-calls"

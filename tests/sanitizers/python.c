@@ -38,7 +38,8 @@ void __ubsan_on_report(void) {
 int munmap(void *start, size_t size) {
     size_t scale, offset, page = getpagesize();
     __asan_get_shadow_mapping(&scale, &offset);
-    size_t first = ((size_t)start >> scale) + offset, end = first + ((size + page - 1 & -page) >> scale);
+    size_t first = ((size_t)start >> scale) + offset;
+    size_t end = first + ((size + page - 1 & -page) >> scale);
     for (size_t at = first; at < end;) {
         size_t whole_pages = at % page ? 0 : end - at & -page;
         if (whole_pages) {
@@ -62,6 +63,13 @@ void longjmp(jmp_buf buffer, int value) {
     size_t depth = (char *)buffer - here;
     if (depth < DEEPEST_JUMP) __asan_unpoison_memory_region(here, depth);
     jump_in_libc(buffer, value);
+}
+
+void *__interceptor_dlopen(const char *path, int mode);
+
+/* The run time would end the process for that flag, with which capstone loads its library. */
+void *dlopen(const char *path, int mode) {
+    return __interceptor_dlopen(path, mode & ~RTLD_DEEPBIND);
 }
 
 /* The VM's addresses lie where the run time has mapped shadow memory for its own gap. Of that, about

@@ -78,7 +78,9 @@ cdef void say_thread(Thread* thread) noexcept nogil:
 
 
 cdef bint is_readable(const void* address) noexcept nogil:
-    """The kernel tries it for us."""
+    """Whether a word there is. The kernel tries it for us."""
+    if address == NULL or <size_t>address % sizeof(void*):
+        return False
     return access(<const char*>address, F_OK) == 0 or errno != EFAULT
 
 
@@ -87,7 +89,8 @@ cdef Code* code_of_frame(Thread* thread, char* address) noexcept nogil:
     if not <char*>thread.anchor.free <= address < thread.frame_limit:
         return NULL
     cdef Code* code = header_of(<Value*>address).code
-    cdef bint is_sound = is_readable(&code.method) and is_readable(&code.method.code)
+    cdef bint is_sound = is_readable(code) and is_readable(&code.method) and (
+        is_readable(code.method) and is_readable(&code.method.code))
     return code if is_sound and code.method.code == code else NULL
 
 
