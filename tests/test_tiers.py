@@ -188,7 +188,7 @@ def test_cached_code_waits_for_a_threshold_that_was_given(script):
     options, orders = "-Xbatch -XX:CompileThreshold=900", "work:900 work:1"
     script(options, orders)
     assert story(script(options, orders)) == ["work:900", "c2 work cached", "work:1"]
-    assert story(script("-Xbatch", "work:900")) == ["c2 work cached", "work:900"]
+    assert story(script("-Xbatch", "work:5000")) == ["c2 work cached", "work:5000"]
 
 
 def test_calls_and_back_edges_count_together(script):
